@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.20)
+project(lapidary VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(LAPIDARY_LIBS "${PROJECT_SOURCE_DIR}/build/libs" CACHE PATH "Unpacked third-party sources")
+option(LAPIDARY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(LAPIDARY_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -O1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(EMSCRIPTEN)
+  add_compile_options(-flto -msimd128)
+endif()
+# Fused multiply-add would round differently from the warehouse.
+add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
+
+include(wasm/libraries.cmake)
+
+# Table rows name only the fields that they set.
+set(LAPIDARY_WARNINGS -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+  -Wno-missing-field-initializers)
+
+# Each folder is a library that may use only the folders before it in this list.
+set(LAPIDARY_LAYERS base sql engine project gems compile edit run export api)
+set(below third_party)
+foreach(layer IN LISTS LAPIDARY_LAYERS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "src/${layer}/*.c")
+  if(NOT sources)
+    continue()
+  endif()
+  add_library(lapidary_${layer} STATIC ${sources})
+  target_include_directories(lapidary_${layer} PUBLIC src)
+  target_compile_options(lapidary_${layer} PUBLIC ${LAPIDARY_WARNINGS})
+  target_link_libraries(lapidary_${layer} PUBLIC ${below})
+  set(below lapidary_${layer})
+endforeach()
+add_library(lapidary_core ALIAS ${below})
+
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+else()
+  file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+  add_executable(lapidary ${cli_sources})
+  target_link_libraries(lapidary PRIVATE lapidary_core)
+  target_compile_definitions(lapidary PRIVATE LAPIDARY_VERSION="${PROJECT_VERSION}")
+endif()

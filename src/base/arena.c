@@ -1,0 +1,112 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Blocks start small, because every group of an aggregate may own an arena.
+enum { ALIGNMENT = 16, FIRST_BLOCK = 256, LARGEST_BLOCK = 1 << 20 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *previous;
+    size_t size;
+    alignas(ALIGNMENT) char bytes[];
+} ArenaBlock;
+
+static void *present(void *memory) {
+    if (!memory) {
+        fputs("lapidary: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+void *must_realloc(void *memory, size_t size) {
+    return present(realloc(memory, size ? size : 1));
+}
+
+void *must_calloc(size_t count, size_t size) {
+    return present(calloc(count ? count : 1, size));
+}
+
+static void *reserve(Arena *arena, size_t size) {
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->block || size > arena->block->size - arena->used) {
+        size_t usual = arena->block ? MIN(arena->block->size * 2, LARGEST_BLOCK) : FIRST_BLOCK;
+        size_t block_size = MAX(usual, size);
+        ArenaBlock *block = present(aligned_alloc(ALIGNMENT, sizeof *block + block_size));
+        block->previous = arena->block;
+        block->size = block_size;
+        *arena = (Arena){.block = block};
+    }
+    void *memory = arena->block->bytes + arena->used;
+    arena->used += size;
+    return memory;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    return memset(reserve(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *memory, size_t size) {
+    void *copy = reserve(arena, size);
+    return size ? memcpy(copy, memory, size) : copy;
+}
+
+char *arena_strndup(Arena *arena, const char *text, size_t length) {
+    char *copy = reserve(arena, length + 1);
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *arena_strdup(Arena *arena, const char *text) {
+    return arena_strndup(arena, text, strlen(text));
+}
+
+char *arena_vprintf(Arena *arena, const char *format, va_list args) {
+    va_list measured;
+    va_copy(measured, args);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+    char *text = reserve(arena, size);
+    vsnprintf(text, size, format, args);
+    return text;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    char *text = arena_vprintf(arena, format, args);
+    va_end(args);
+    return text;
+}
+
+void *arena_grow_list(Arena *arena, void *items, int count, int *capacity, size_t item_size) {
+    *capacity = MAX(4, count * 2);
+    void *grown = reserve(arena, item_size * (size_t)*capacity);
+    return count ? memcpy(grown, items, item_size * (size_t)count) : grown;
+}
+
+static void free_blocks(ArenaBlock *block) {
+    while (block) {
+        ArenaBlock *previous = block->previous;
+        free(block);
+        block = previous;
+    }
+}
+
+void arena_reset(Arena *arena) {
+    if (arena->block && arena->block->previous) {
+        free_blocks(arena->block->previous);
+        arena->block->previous = NULL;
+    }
+    arena->used = 0;
+}
+
+void arena_free(Arena *arena) {
+    free_blocks(arena->block);
+    *arena = (Arena){0};
+}

@@ -1,0 +1,89 @@
+#include "base/floating.h"
+
+#include "base/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TEXT_SIZE = 64, PLAIN_FROM_EXPONENT = -3, PLAIN_BELOW_EXPONENT = 7 };
+
+static double read_number(const char *text, bool single, char **end) {
+    return single ? strtof(text, end) : strtod(text, end);
+}
+
+// Fills `digits` and returns the power of ten of the first one.
+static int shortest_digits(double number, bool single, char digits[TEXT_SIZE]) {
+    // Any shorter spelling of a normal number shows as trailing zeros at the guaranteed precision.
+    bool normal = number >= (single ? FLT_MIN : DBL_MIN);
+    char text[TEXT_SIZE];
+    for (int count = !normal ? 2 : single ? FLT_DIG : DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
+        snprintf(text, sizeof text, "%.*e", count - 1, number);
+        if (read_number(text, single, NULL) == number)
+            break;
+    }
+    int length = 0;
+    const char *at = text;
+    for (; *at != 'e'; at++)
+        if (*at != '.')
+            digits[length++] = *at;
+    while (length > 1 && digits[length - 1] == '0')
+        length--;
+    digits[length] = '\0';
+    return (int)strtol(at + 1, NULL, 10);
+}
+
+void floating_format(Buffer *out, double number, bool single) {
+    if (isnan(number)) {
+        buffer_add(out, "NaN");
+        return;
+    }
+    if (signbit(number))
+        buffer_add_char(out, '-');
+    if (isinf(number)) {
+        buffer_add(out, "Infinity");
+        return;
+    }
+    char digits[TEXT_SIZE] = {0};
+    int exponent = shortest_digits(fabs(number), single, digits), length = (int)strlen(digits);
+    if (exponent < PLAIN_FROM_EXPONENT || exponent >= PLAIN_BELOW_EXPONENT) {
+        buffer_printf(out, "%c.%sE%d", digits[0], length > 1 ? digits + 1 : "0", exponent);
+        return;
+    }
+    for (int place = MAX(exponent, 0); place >= MIN(exponent - length + 1, -1); place--) {
+        int at = exponent - place;
+        if (place == -1)
+            buffer_add_char(out, '.');
+        buffer_add_char(out, at >= 0 && at < length ? digits[at] : '0');
+    }
+}
+
+bool floating_parse(Bytes text, bool single, double *number) {
+    text = bytes_trim(text);
+    if (!text.length)
+        return false;
+    size_t sign = text.at[0] == '-' || text.at[0] == '+';
+    Bytes body = {text.at + sign, text.length - sign};
+    if (bytes_spell(text, "nan") || bytes_equal(body, bytes_of("NaN"))) {
+        *number = NAN;
+        return true;
+    }
+    if (bytes_spell(body, "inf") || bytes_spell(body, "infinity")) {
+        *number = text.at[0] == '-' ? -INFINITY : INFINITY;
+        return true;
+    }
+    if (!body.length || !(is_digit(body.at[0]) || body.at[0] == '.'))
+        return false;
+    char last = ascii_lower(text.at[text.length - 1]);
+    text.length -= last == 'd' || last == 'f';
+    Buffer copy = {0};
+    buffer_append(&copy, text.at, text.length);
+    char *end;
+    *number = read_number(buffer_text(&copy), single, &end);
+    // The JVM takes hexadecimal only with a binary exponent.
+    bool whole =
+        end == copy.at + copy.length && (!strpbrk(copy.at, "xX") || strpbrk(copy.at, "pP"));
+    buffer_free(&copy);
+    return whole;
+}

@@ -1,0 +1,67 @@
+#include "base/map.h"
+
+#include "base/text.h"
+
+uint64_t hash_bytes(Bytes bytes) {
+    uint64_t hash = bytes.length, word;
+    size_t at = 0;
+    for (; at + sizeof word <= bytes.length; at += sizeof word) {
+        memcpy(&word, bytes.at + at, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    for (word = 0; at < bytes.length; at++)
+        word = word << 8 | (uint8_t)bytes.at[at];
+    return hash_mix(hash_mix(hash, word), 0);
+}
+
+static int *slot_for(const Map *map, Bytes key) {
+    size_t mask = map->slot_count - 1, at = (size_t)hash_bytes(key) & mask;
+    while (map->slots[at] && !bytes_equal(map->entries.at[map->slots[at] - 1].key, key))
+        at = (at + 1) & mask;
+    return &map->slots[at];
+}
+
+static void grow(Map *map) {
+    map->slot_count = MAX(8, map->slot_count * 4);
+    map->slots = NEW_ARRAY(map->arena, int, map->slot_count);
+    for (int i = 0; i < map->entries.count; i++)
+        *slot_for(map, map->entries.at[i].key) = i + 1;
+}
+
+MapEntry *map_entry(Map *map, Bytes key) {
+    if ((size_t)map->entries.count * 2 >= map->slot_count)
+        grow(map);
+    int *slot = slot_for(map, key);
+    if (!*slot) {
+        key.at = arena_strndup(map->arena, key.at, key.length);
+        PUSH(map->arena, map->entries, (MapEntry){.key = key});
+        *slot = map->entries.count;
+    }
+    return &map->entries.at[*slot - 1];
+}
+
+MapEntry *map_find(const Map *map, Bytes key) {
+    int slot = map->slot_count ? *slot_for(map, key) : 0;
+    return slot ? &map->entries.at[slot - 1] : NULL;
+}
+
+void *map_get(const Map *map, const char *key) {
+    MapEntry *entry = map_find(map, bytes_of(key));
+    return entry ? entry->value : NULL;
+}
+
+void map_put(Map *map, const char *key, void *value) {
+    map_entry(map, bytes_of(key))->value = value;
+}
+
+const char *unique_name(Map *taken, const char *wanted) {
+    const char *name = wanted;
+    for (int number = 2;; number++) {
+        MapEntry *entry = map_entry(taken, bytes_of(name_fold(taken->arena, name)));
+        if (!entry->value) {
+            entry->value = taken;
+            return name;
+        }
+        name = arena_printf(taken->arena, "%s_%d", wanted, number);
+    }
+}

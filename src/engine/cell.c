@@ -1,0 +1,153 @@
+#include "engine/cell.h"
+
+#include <math.h>
+
+#define SIGN_BIT (UINT64_C(1) << 63)
+
+// Inside a nested value each item starts with a tag. A shorter list sorts first, and then NULL.
+enum { TAG_END, TAG_NULL, TAG_VALUE, ESCAPED_ZERO = 0xFF };
+
+CellKind cell_kind_of(const Type *type) {
+    switch (form_of(type)) {
+    case FORM_INTEGER: return CELL_INTEGER;
+    case FORM_REAL: return CELL_REAL;
+    case FORM_DECIMAL: return type->precision <= DECIMAL_NARROW_DIGITS ? CELL_INTEGER : CELL_BLOB;
+    case FORM_BYTES: return type->kind == TYPE_BINARY ? CELL_BLOB : CELL_TEXT;
+    case FORM_NESTED: break;
+    }
+    return CELL_BLOB;
+}
+
+// Both of our targets are little-endian.
+static void put_word(Buffer *out, uint64_t word) {
+    word = __builtin_bswap64(word);
+    buffer_append(out, &word, sizeof word);
+}
+
+static uint64_t take_word(Bytes *in) {
+    uint64_t word = 0;
+    if (in->length >= sizeof word) {
+        memcpy(&word, in->at, sizeof word);
+        in->at += sizeof word, in->length -= sizeof word;
+    }
+    return __builtin_bswap64(word);
+}
+
+static uint8_t take_byte(Bytes *in) {
+    if (!in->length)
+        return TAG_END;
+    in->length--;
+    return (uint8_t)*in->at++;
+}
+
+static void put_body(Buffer *out, const Type *type, Value value) {
+    uint64_t bits;
+    switch (form_of(type)) {
+    case FORM_INTEGER: put_word(out, (uint64_t)value.integer ^ SIGN_BIT); break;
+    case FORM_DECIMAL:
+        put_word(out, (uint64_t)(value.units >> 64) ^ SIGN_BIT);
+        put_word(out, (uint64_t)value.units);
+        break;
+    case FORM_REAL:
+        value.real = isnan(value.real) ? (double)NAN : value.real;
+        memcpy(&bits, &value.real, sizeof bits);
+        put_word(out, bits & SIGN_BIT ? ~bits : bits | SIGN_BIT);
+        break;
+    case FORM_BYTES:
+        for (size_t i = 0; i < value.bytes.length; i++) {
+            buffer_add_char(out, value.bytes.at[i]);
+            if (!value.bytes.at[i])
+                buffer_add_char(out, (char)ESCAPED_ZERO);
+        }
+        buffer_append(out, "\0", 2);
+        break;
+    case FORM_NESTED:
+        for (size_t i = 0; i < value.count; i++)
+            value_encode(out, item_type(type, i), value.items[i]);
+        buffer_add_char(out, TAG_END);
+        break;
+    }
+}
+
+void value_encode(Buffer *out, const Type *type, Value value) {
+    buffer_add_char(out, value.is_null ? TAG_NULL : TAG_VALUE);
+    if (!value.is_null)
+        put_body(out, type, value);
+}
+
+static Value take_body(Arena *arena, const Type *type, Bytes *in);
+
+static Value take_text(Arena *arena, Bytes *in) {
+    const char *start = in->at;
+    size_t length = 0;
+    while (take_byte(in) || take_byte(in) == ESCAPED_ZERO)
+        length++;
+    if (start + length + 2 == in->at)
+        return bytes_value((Bytes){start, length});
+    char *text = arena_alloc(arena, length);
+    for (size_t i = 0; i < length; i++, start++)
+        start += !(text[i] = *start);
+    return bytes_value((Bytes){text, length});
+}
+
+static Value take_items(Arena *arena, const Type *type, Bytes *in) {
+    LIST(Value) items = {0};
+    for (uint8_t tag;
+         (tag = take_byte(in)) != TAG_END && (type->element || items.count < type->fields.count);)
+        PUSH(arena, items,
+             tag == TAG_NULL ? NULL_VALUE
+                             : take_body(arena, item_type(type, (size_t)items.count), in));
+    while (items.count < type->fields.count) // Only damaged bytes end early.
+        PUSH(arena, items, NULL_VALUE);
+    return (Value){.items = items.at, .count = (size_t)items.count};
+}
+
+static Value take_body(Arena *arena, const Type *type, Bytes *in) {
+    Value value = {0};
+    uint64_t bits;
+    switch (form_of(type)) {
+    case FORM_INTEGER: value.integer = (int64_t)(take_word(in) ^ SIGN_BIT); break;
+    case FORM_DECIMAL:
+        bits = take_word(in) ^ SIGN_BIT;
+        value.units = (Int128)((UInt128)bits << 64 | take_word(in));
+        break;
+    case FORM_REAL:
+        bits = take_word(in);
+        bits = bits & SIGN_BIT ? bits ^ SIGN_BIT : ~bits;
+        memcpy(&value.real, &bits, sizeof bits);
+        break;
+    case FORM_BYTES: return take_text(arena, in);
+    case FORM_NESTED: return take_items(arena, type, in);
+    }
+    return value;
+}
+
+Cell cell_from_value(Arena *arena, const Type *type, Value value) {
+    CellKind kind = value.is_null ? CELL_NULL : cell_kind_of(type);
+    if (kind == CELL_NULL)
+        return (Cell){kind};
+    if (kind == CELL_INTEGER)
+        return (Cell){kind,
+                      .integer = type->kind == TYPE_DECIMAL ? (int64_t)value.units : value.integer};
+    if (kind == CELL_REAL)
+        return (Cell){kind, .real = value.real};
+    if (form_of(type) == FORM_BYTES)
+        return (Cell){kind, .bytes = value.bytes};
+    Buffer out = {.arena = arena};
+    put_body(&out, type, value);
+    return (Cell){kind, .bytes = {out.at, out.length}};
+}
+
+Value cell_to_value(Arena *arena, const Type *type, Cell cell) {
+    switch (cell.kind) {
+    case CELL_NULL: return NULL_VALUE;
+    case CELL_INTEGER:
+        return type->kind == TYPE_DECIMAL ? decimal_value(cell.integer)
+                                          : integer_value(cell.integer);
+    case CELL_REAL: return real_value(cell.real);
+    case CELL_TEXT:
+    case CELL_BLOB: break;
+    }
+    return form_of(type) == FORM_BYTES ? bytes_value(cell.bytes)
+                                       : take_body(arena, type, &cell.bytes);
+}

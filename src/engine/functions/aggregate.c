@@ -1,0 +1,104 @@
+// Counting, adding up, and picking a row.
+#include "engine/call.h"
+
+enum { SUM_EXTRA_DIGITS = 10 };
+
+typedef struct {
+    Int128 exact;
+    double real;
+    int64_t count;
+} Total;
+
+static void count_step(Call *call, void *state, const Value *args) {
+    (void)call, (void)args;
+    ((Total *)state)->count++;
+}
+
+static Value count_result(Call *call, void *state) {
+    (void)call;
+    return integer_value(((Total *)state)->count);
+}
+
+static Value too_large(Call *call) {
+    return call_fail(call, "ARITHMETIC_OVERFLOW",
+                     "The total doesn't fit in %s. Use try_%s to get NULL instead.",
+                     type_sql(call->arena, call->type), call->expr->name);
+}
+
+static void total_step(Call *call, void *state, const Value *args) {
+    Total *total = state;
+    const Type *type = call->types[0];
+    total->count++;
+    if (type->kind == TYPE_DOUBLE) {
+        total->real += args[0].real;
+    } else if (type->kind == TYPE_DECIMAL) {
+        if (__builtin_add_overflow(total->exact, args[0].units, &total->exact) ||
+            !decimal_fits(total->exact, MIN(type->precision + SUM_EXTRA_DIGITS, DECIMAL_DIGITS)))
+            too_large(call);
+    } else if (!integer_fits(call->type, total->exact += args[0].integer)) {
+        too_large(call);
+    }
+}
+
+static Value sum_result(Call *call, void *state) {
+    const Total *total = state;
+    if (!total->count)
+        return NULL_VALUE;
+    return call->type->kind == TYPE_DOUBLE    ? real_value(total->real)
+           : call->type->kind == TYPE_DECIMAL ? decimal_value(total->exact)
+                                              : integer_value((int64_t)total->exact);
+}
+
+static Value average_result(Call *call, void *state) {
+    const Total *total = state;
+    if (!total->count)
+        return NULL_VALUE;
+    if (call->type->kind == TYPE_DOUBLE)
+        return real_value(total->real / (double)total->count);
+    Int128 mean;
+    if (!decimal_divide((Decimal){total->exact, call->types[0]->scale}, (Decimal){total->count, 0},
+                        call->type->scale, ROUND_HALF_UP, &mean))
+        return too_large(call);
+    if (call->type->kind != TYPE_DECIMAL)
+        return integer_value((int64_t)mean);
+    return decimal_fits(mean, call->type->precision) ? decimal_value(mean) : too_large(call);
+}
+
+typedef struct {
+    Value value;
+    bool is_set;
+} Pick;
+
+static bool is_ignored(const Call *call, const Value *args) {
+    return args[0].is_null && (call->expr->ignore_nulls || (call->count > 1 && args[1].integer));
+}
+
+static void last_step(Call *call, void *state, const Value *args) {
+    if (!is_ignored(call, args))
+        *(Pick *)state = (Pick){value_copy(call->kept, call->type, args[0]), true};
+}
+
+static void first_step(Call *call, void *state, const Value *args) {
+    if (!((Pick *)state)->is_set)
+        last_step(call, state, args);
+}
+
+static Value pick_result(Call *call, void *state) {
+    (void)call;
+    const Pick *pick = state;
+    return pick->is_set ? pick->value : NULL_VALUE;
+}
+
+static const Implementation rows[] = {
+    {"count", NULL, 0, sizeof(Total), count_step, count_result},
+    {"sum", NULL, 0, sizeof(Total), total_step, sum_result},
+    {"avg", NULL, 0, sizeof(Total), total_step, average_result},
+    {"try_sum", NULL, NULL_ON_FAILURE, sizeof(Total), total_step, sum_result},
+    {"try_avg", NULL, NULL_ON_FAILURE, sizeof(Total), total_step, average_result},
+    {"min", .sqlite = "min($1)"},
+    {"max", .sqlite = "max($1)"},
+    {"first", NULL, SEES_NULLS, sizeof(Pick), first_step, pick_result},
+    {"last", NULL, SEES_NULLS, sizeof(Pick), last_step, pick_result},
+};
+
+IMPLEMENTATIONS(aggregate_implementations, rows);

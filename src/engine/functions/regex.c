@@ -1,0 +1,3 @@
+#include "engine/call.h"
+
+const ImplementationGroup regex_implementations;

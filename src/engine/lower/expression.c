@@ -1,0 +1,268 @@
+// Lowering expressions. A C call on constants is made here, once, unless it fails: its guard may
+// yet keep it from running.
+#include "base/text.h"
+#include "engine/functions/internal.h"
+#include "engine/lower/lower.h"
+#include "sql/function.h"
+
+enum { MOST_STEPS = 2000000 };
+
+const char *decline(Lowering *lowering, Span span, const char *what) {
+    fail(lowering->program->error, UNSUPPORTED, span, "The preview can't compute %s.", what);
+    return "NULL";
+}
+
+static const char *cell_text(Lowering *lowering, const Expr *expr, Cell cell) {
+    if (cell.kind == CELL_NULL)
+        return "NULL";
+    if (cell.kind == CELL_INTEGER)
+        return arena_printf(lowering->arena, "(%lld)", (long long)cell.integer);
+    if (cell.kind == CELL_TEXT && cell.bytes.length < 100 &&
+        !memchr(cell.bytes.at, '\0', cell.bytes.length) &&
+        !memchr(cell.bytes.at, '\'', cell.bytes.length))
+        return arena_printf(lowering->arena, "'%.*s'", (int)cell.bytes.length, cell.bytes.at);
+    // Anything else is handed over as it is, which needs no quoting and loses no digit.
+    Site *site = site_new(lowering->program, NULL, expr, 0);
+    site->is_constant = true;
+    site->constant = cell;
+    return arena_printf(lowering->arena, "f%d()", lowering->program->sites.count - 1);
+}
+
+static Sql constant(Lowering *lowering, const Expr *expr, Value value) {
+    value = value_copy(lowering->arena, expr->type, value);
+    return (Sql){cell_text(lowering, expr, cell_from_value(lowering->arena, expr->type, value)),
+                 true, value};
+}
+
+const char *lower_column(Lowering *lowering, const Column *column) {
+    int parameter = column_index(lowering->parameters, column);
+    if (parameter >= 0)
+        return arena_printf(lowering->arena, "?%d", parameter + 1);
+    if (column->definition && !column->is_inline && !lowering->computed[column->id])
+        return lower_expression(lowering, column->definition).text;
+    lowering->used[column->id] = true;
+    return arena_printf(lowering->arena, "c%d", column->id);
+}
+
+const char *lower_site(Lowering *lowering, const Implementation *implementation, const Expr *expr,
+                       ExprList args, Site **site) {
+    *site = site_new(lowering->program, implementation, expr, args.count);
+    for (int i = 0; i < args.count; i++)
+        (*site)->call.types[i] = args.at[i]->type;
+    return arena_printf(lowering->arena, "f%d", lowering->program->sites.count - 1);
+}
+
+// The columns that the lambda uses are passed to its call, after the call's own arguments.
+static Lambda lower_lambda(Lowering *lowering, const Expr *expr, int argument_count,
+                           NameList *captures) {
+    ColumnList used = {0}, around = lowering->parameters;
+    expr_collect_columns(lowering->arena, expr, &used);
+    Lambda lambda = {.expr = expr,
+                     .first_capture = argument_count + captures->count,
+                     .capture_count = used.count};
+    ColumnList parameters = {expr->variables.at, expr->variables.count, 0};
+    EACH(column, used) {
+        PUSH(lowering->arena, *captures, lower_column(lowering, *column));
+        PUSH(lowering->arena, parameters, *column);
+    }
+    lowering->parameters = parameters;
+    lambda.sql = arena_printf(lowering->arena, "SELECT %s",
+                              lower_expression(lowering, expr->args.at[0]).text);
+    lowering->parameters = around;
+    return lambda;
+}
+
+static bool fold(Lowering *lowering, Site *site, Value *value) {
+    Error attempt = {.arena = lowering->arena};
+    site->call.error = &attempt;
+    *value = site_apply(site);
+    site->call.error = lowering->program->error;
+    return !failed(&attempt);
+}
+
+static Sql lower_scalar(Lowering *lowering, const Implementation *implementation,
+                        const Expr *expr) {
+    Arena *arena = lowering->arena;
+    Site *site;
+    const char *name = lower_site(lowering, implementation, expr, expr->args, &site);
+    bool is_random = expr->function && expr->function->marks & MARK_RANDOM,
+         is_constant = !is_random;
+    NameList args = {0}, captures = {0};
+    for (int i = 0; i < expr->args.count; i++) {
+        Sql arg = {.text = "NULL"};
+        if (expr->args.at[i]->kind == EXPR_LAMBDA) {
+            site->lambdas =
+                site->lambdas ? site->lambdas : NEW_ARRAY(arena, Lambda, expr->args.count);
+            site->lambdas[i] =
+                lower_lambda(lowering, expr->args.at[i], expr->args.count, &captures);
+        } else {
+            arg = lower_expression(lowering, expr->args.at[i]);
+        }
+        PUSH(arena, args, arg.text);
+        site->args[i] = arg.value;
+        is_constant &= arg.is_constant;
+    }
+    Value value;
+    if (is_constant && fold(lowering, site, &value))
+        return constant(lowering, expr, value);
+    EACH(capture, captures)
+        PUSH(arena, args, *capture);
+    lowering->risks += is_random || !(implementation->traits & (NEVER_FAILS | NULL_ON_FAILURE));
+    return (Sql){arena_printf(arena, "%s(%s)", name, names_join(arena, args, ","))};
+}
+
+const char *fill_template(Lowering *lowering, const char *template, NameList args) {
+    Buffer out = {.arena = lowering->arena};
+    for (const char *at = template; *at; at++) {
+        if (*at != '$') {
+            buffer_add_char(&out, *at);
+        } else if (is_digit(*++at)) {
+            buffer_add(&out, args.at[*at - '1']);
+        } else {
+            for (int first = *at == '+', i = first; i < args.count; i++) {
+                buffer_add(&out, i > first ? "," : "");
+                buffer_add(&out, args.at[i]);
+            }
+        }
+    }
+    return buffer_text(&out);
+}
+
+static NameList lower_all(Lowering *lowering, ExprList exprs) {
+    NameList texts = {0};
+    EACH(expr, exprs)
+        PUSH(lowering->arena, texts, lower_expression(lowering, *expr).text);
+    return texts;
+}
+
+// SQLite's AND and OR evaluate both sides, so a side that may fail goes behind a CASE.
+static Sql lower_logic(Lowering *lowering, const Expr *call) {
+    Arena *arena = lowering->arena;
+    bool is_and = expr_is_call(call, "and");
+    const char *word = is_and ? " AND " : " OR ";
+    NameList texts = {0};
+    EACH(arg, call->args) {
+        int risks = lowering->risks;
+        const char *text = lower_expression(lowering, *arg).text;
+        if (lowering->risks > risks && texts.count) {
+            text = arena_printf(
+                arena, "CASE (%s) WHEN %d THEN %d WHEN %d THEN %s ELSE NULL%s%s END",
+                names_join(arena, texts, word), !is_and, !is_and, is_and, text, word, text);
+            texts.count = 0;
+        }
+        PUSH(arena, texts, text);
+    }
+    return (Sql){arena_printf(arena, "(%s)", names_join(arena, texts, word))};
+}
+
+static Sql lower_call(Lowering *lowering, const Expr *call) {
+    if (call->expansion)
+        return lower_expression(lowering, call->expansion);
+    if (call->function->kind == FUNCTION_AGGREGATE || call->window)
+        return (Sql){lower_aggregate(lowering, call)};
+    if (expr_is_call(call, "and") || expr_is_call(call, "or"))
+        return lower_logic(lowering, call);
+    const Implementation *implementation = implementation_find(call->function->name);
+    if (!implementation)
+        return (Sql){decline(lowering, call->span, call->name)};
+    if (implementation->sqlite)
+        return (Sql){
+            fill_template(lowering, implementation->sqlite, lower_all(lowering, call->args))};
+    return lower_scalar(lowering, implementation, call);
+}
+
+const Expr *skip_free_casts(const Expr *expr) {
+    while (expr->kind == EXPR_CAST && cast_changes_nothing(expr->args.at[0]->type, expr->type))
+        expr = expr->args.at[0];
+    return expr;
+}
+
+static Sql lower_cast(Lowering *lowering, const Expr *cast) {
+    const Expr *operand = cast->args.at[0];
+    if (!cast_changes_nothing(operand->type, cast->type))
+        return lower_scalar(lowering, cast_implementation(cast), cast);
+    Sql sql = lower_expression(lowering, operand);
+    if (sql.is_constant && !sql.value.is_null && is_integral(operand->type) &&
+        cast->type->kind == TYPE_DECIMAL)
+        sql.value = decimal_value(sql.value.integer);
+    return sql;
+}
+
+static Sql lower_case(Lowering *lowering, const Expr *expr) {
+    NameList parts = lower_all(lowering, expr->args);
+    Buffer out = {.arena = lowering->arena};
+    buffer_add(&out, "CASE");
+    for (int i = 0; i < parts.count; i++) {
+        buffer_add(&out, i % 2 ? " THEN " : i == parts.count - 1 ? " ELSE " : " WHEN ");
+        buffer_add(&out, parts.at[i]);
+    }
+    buffer_add(&out, " END");
+    return (Sql){buffer_text(&out)};
+}
+
+// The select list `exprs` is over the subquery's columns, which must be there by name.
+static const char *over_subquery(Lowering *lowering, const Query *query, const char *around,
+                                 ExprList exprs) {
+    NameList list = {0};
+    EACH(expr, exprs) {
+        const Column *column = expr_as_written(*expr)->column;
+        bool was_computed = lowering->computed[column->id];
+        lowering->computed[column->id] = true;
+        PUSH(lowering->arena, list, lower_expression(lowering, *expr).text);
+        lowering->computed[column->id] = was_computed;
+    }
+    return arena_printf(lowering->arena, "(SELECT %s FROM (%s))",
+                        fill_template(lowering, around, list),
+                        lower_query(lowering, query, query->columns));
+}
+
+static Sql lower_subquery(Lowering *lowering, const Expr *expr) {
+    Arena *arena = lowering->arena;
+    const Query *query = expr->query;
+    if (expr->kind == EXPR_EXISTS)
+        return (Sql){
+            arena_printf(arena, "EXISTS (%s)", lower_query(lowering, query, query->columns))};
+    if (expr->kind == EXPR_IN_QUERY) {
+        const char *left = names_join(arena, lower_all(lowering, expr->args), ",");
+        return (Sql){arena_printf(arena, "((%s) IN %s)", left,
+                                  over_subquery(lowering, query, "$*", expr->probes))};
+    }
+    // Left to itself, SQLite would take the first of many rows.
+    ExprList value = {0};
+    PUSH(arena, value, expr_column(arena, query->columns.at[0], expr->span));
+    Site *site;
+    const char *only = lower_site(lowering, &only_row_implementation, expr, value, &site);
+    lowering->risks++;
+    return (Sql){over_subquery(lowering, query, arena_printf(arena, "%s($1)", only), value)};
+}
+
+Sql lower_expression(Lowering *lowering, const Expr *expr) {
+    if (++lowering->steps > MOST_STEPS)
+        fail(lowering->program->error, LIMIT_EXCEEDED, expr->span,
+             "This query is too large. Split it into steps.");
+    switch (failed(lowering->program->error) ? EXPR_ERROR : expr->kind) {
+    case EXPR_LITERAL: return constant(lowering, expr, expr->value);
+    case EXPR_PARAMETER: return constant(lowering, expr, expr->parameter->value);
+    case EXPR_COLUMN: return (Sql){lower_column(lowering, expr->column)};
+    case EXPR_CALL: return lower_call(lowering, expr);
+    case EXPR_CAST: return lower_cast(lowering, expr);
+    case EXPR_CASE: return lower_case(lowering, expr);
+    case EXPR_FIELD: return lower_scalar(lowering, &field_implementation, expr);
+    case EXPR_SUBQUERY:
+    case EXPR_EXISTS:
+    case EXPR_IN_QUERY: return lower_subquery(lowering, expr);
+    case EXPR_ERROR:
+    case EXPR_NAME:
+    case EXPR_STAR:
+    case EXPR_LAMBDA: break;
+    }
+    return (Sql){"NULL"};
+}
+
+Value lower_constant(Lowering *lowering, const Expr *expr) {
+    Sql sql = lower_expression(lowering, expr);
+    if (sql.is_constant && !sql.value.is_null)
+        return sql.value;
+    decline(lowering, expr->span, "this unless it is a plain value");
+    return (Value){0};
+}

@@ -1,0 +1,99 @@
+// Checked tree in, SQLite program out. An operation becomes plain SQLite where that is exact, and
+// otherwise a C call chosen by type.
+//
+// Every column is called c<id>, so nothing needs qualifying. Outer parts are lowered before inner
+// ones, so that each part knows which of its columns are used and leaves the others out.
+#pragma once
+
+#include "engine/sqlite/program.h"
+
+// Keeps SQLite from merging a subquery into its user, where a call could run ahead of its guard or
+// run twice. The rows still stream.
+#define BARRIER " LIMIT -1 OFFSET 0"
+
+typedef struct {
+    const Cte *cte;
+    Stage *stage; // for the recursion's own reference, the previous round
+} CteStage;
+
+typedef struct {
+    Program *program;
+    Arena *arena;
+    bool *used;     // by column id
+    bool *computed; // by column id: a result column that a layer below already holds
+    int column_count, column_room;
+    LIST(CteStage) ctes;
+    Stage *stage;          // the one whose statement is being written
+    ColumnList parameters; // inside a lambda, the columns that are its parameters
+    bool is_correlated;    // the query runs once for each row of an outer one
+    int risks;             // how many calls so far may fail, or must not run twice
+    int steps;
+} Lowering;
+
+typedef struct {
+    const char *text;
+    bool is_constant;
+    Value value;
+} Sql;
+
+void lower_program(Program *program, const Checked *checked);
+
+// expression.c
+Sql lower_expression(Lowering *lowering, const Expr *expr);
+const char *lower_column(Lowering *lowering, const Column *column);
+// Past casts that don't change how a value is held.
+const Expr *skip_free_casts(const Expr *expr);
+// The value of an expression that must be known before running.
+Value lower_constant(Lowering *lowering, const Expr *expr);
+// The name of a new SQLite function that runs `implementation` on arguments of these types.
+const char *lower_site(Lowering *lowering, const Implementation *implementation, const Expr *expr,
+                       ExprList args, Site **site);
+// Fills in an Implementation's `sqlite` template.
+const char *fill_template(Lowering *lowering, const char *template, NameList args);
+// Reports that the preview can't compute this, and returns stand-in text.
+const char *decline(Lowering *lowering, Span span, const char *what);
+
+// aggregate.c
+const char *lower_aggregate(Lowering *lowering, const Expr *call);
+// With the words ORDER BY; empty when no key can vary.
+const char *lower_sort_keys(Lowering *lowering, SortKeyList keys);
+
+// condition.c
+// A filter in two parts, either of which may be NULL. SQLite may run `early` whenever it likes,
+// and use it for lookups. `late` holds whatever may fail, each piece behind those before it.
+typedef struct {
+    const char *early, *late;
+} Filter;
+
+Filter lower_filter(Lowering *lowering, ExprList conjuncts, bool joins);
+// The parts that are there, after `keyword`; or nothing.
+const char *filter_clause(Lowering *lowering, const char *keyword, Filter filter);
+
+// relation.c
+// What follows FROM.
+const char *lower_relation(Lowering *lowering, const Relation *relation);
+// A call of a table-valued function, whose rows are the structs in `array`.
+const char *lower_unnest(Lowering *lowering, ColumnList columns, const Type *type,
+                         const char *array);
+
+// query.c and select.c
+// A SELECT that gives the query's columns under the names of `as`, leaving out unused ones.
+const char *lower_query(Lowering *lowering, const Query *query, ColumnList as);
+const char *lower_select(Lowering *lowering, const Query *query, ColumnList as);
+// Adds the used columns to a select list.
+void list_used(Lowering *lowering, NameList *list, ColumnList columns);
+// The entries with commas between; SQL needs at least one.
+const char *list_text(Lowering *lowering, NameList list);
+void mark_used(Lowering *lowering, ColumnList columns);
+
+// stage.c
+Stage *stage_new(Lowering *lowering);
+// Starts writing a stage's statement, which gives those of `columns` that are used.
+// Returns the state to hand to stage_end.
+Lowering stage_begin(Lowering *lowering, Stage *stage, ColumnList columns);
+void stage_end(Lowering *lowering, Lowering before, const char *sql);
+// The name of a virtual table that gives the stage's rows as the used ones of `columns`.
+const char *scan_stage(Lowering *lowering, Stage *stage, ColumnList columns);
+const char *scan_new(Lowering *lowering, Scan scan, ColumnList columns);
+// A column of the lowering's own, for a value that it computes in a layer below its use.
+Column *column_for(Lowering *lowering, Expr *definition);

@@ -1,0 +1,133 @@
+// Lowering whole queries: WITH, VALUES and set operations.
+#include "base/text.h"
+#include "engine/lower/lower.h"
+
+void mark_used(Lowering *lowering, ColumnList columns) {
+    EACH(column, columns)
+        lowering->used[(*column)->id] = true;
+}
+
+void list_used(Lowering *lowering, NameList *list, ColumnList columns) {
+    EACH(column, columns)
+        if (lowering->used[(*column)->id])
+            PUSH(lowering->arena, *list, arena_printf(lowering->arena, "c%d", (*column)->id));
+}
+
+const char *list_text(Lowering *lowering, NameList list) {
+    return list.count ? names_join(lowering->arena, list, ",") : "1";
+}
+
+static const char *lower_values(Lowering *lowering, const Query *query, ColumnList as) {
+    Arena *arena = lowering->arena;
+    NameList rows = {0}, list = {0};
+    // Databricks computes every cell up front, so an error in an unused one counts.
+    EACH(row, query->rows) {
+        NameList cells = {0};
+        EACH(cell, *row)
+            PUSH(arena, cells, lower_expression(lowering, *cell).text);
+        PUSH(arena, rows, list_text(lowering, cells));
+    }
+    for (int i = 0; i < as.count; i++)
+        if (lowering->used[as.at[i]->id])
+            PUSH(arena, list, arena_printf(arena, "column%d AS c%d", i + 1, as.at[i]->id));
+    return arena_printf(arena, "SELECT %s FROM (VALUES (%s))" BARRIER, list_text(lowering, list),
+                        names_join(arena, rows, "),("));
+}
+
+// One operand, cast to the common types, under the names of `as`; of those only the used ones
+// unless `whole`.
+static const char *lower_operand(Lowering *lowering, const Query *query, int index, ColumnList as,
+                                 bool whole) {
+    Arena *arena = lowering->arena;
+    const Query *operand = query->operands.at[index];
+    NameList list = {0};
+    for (int i = 0; i < as.count; i++) {
+        if (!whole && !lowering->used[as.at[i]->id])
+            continue;
+        lowering->computed[operand->columns.at[i]->id] = true;
+        PUSH(arena, list,
+             arena_printf(arena, "%s AS c%d",
+                          lower_expression(lowering, query->rows.at[index].at[i]).text,
+                          as.at[i]->id));
+    }
+    return arena_printf(arena, "SELECT %s FROM (%s)", list_text(lowering, list),
+                        lower_query(lowering, operand, operand->columns));
+}
+
+static const char *lower_set_operation(Lowering *lowering, const Query *query, ColumnList as,
+                                       int from, int to) {
+    Arena *arena = lowering->arena;
+    bool stacks = query->kind == QUERY_UNION && !query->distinct;
+    NameList parts = {0}, all = {0}, used = {0};
+    EACH(column, as)
+        PUSH(arena, all, arena_printf(arena, "c%d", (*column)->id));
+    list_used(lowering, &used, as);
+    for (int i = from; i < to; i++) {
+        const char *part = lower_operand(lowering, query, i, as, !stacks);
+        // SQLite lacks INTERSECT ALL and EXCEPT ALL. Numbering equal rows makes each its own.
+        if (!stacks && !query->distinct)
+            part = arena_printf(
+                arena, "SELECT *, row_number() OVER (PARTITION BY %s) FROM (%s" BARRIER ")",
+                list_text(lowering, all), part);
+        PUSH(arena, parts, part);
+    }
+    const char *word = stacks                        ? " UNION ALL "
+                       : query->kind == QUERY_UNION  ? " UNION "
+                       : query->kind == QUERY_EXCEPT ? " EXCEPT "
+                                                     : " INTERSECT ";
+    return arena_printf(arena, "SELECT %s FROM (%s" BARRIER ")" BARRIER, list_text(lowering, used),
+                        names_join(arena, parts, word));
+}
+
+static void lower_recursion(Lowering *lowering, const Cte *cte, Stage *stage) {
+    const Query *query = cte->query;
+    int last = query->operands.count - 1;
+    if (query->ctes.count)
+        decline(lowering, cte->span, "a WITH directly inside a recursive query");
+    mark_used(lowering, cte->columns);
+    Lowering before = stage_begin(lowering, stage, cte->columns);
+    stage_end(lowering, before, lower_set_operation(lowering, query, cte->columns, 0, last));
+    stage->previous = stage_new(lowering);
+    stage->step = stage_new(lowering);
+    PUSH(lowering->arena, lowering->ctes, (CteStage){cte, stage->previous});
+    before = stage_begin(lowering, stage->step, cte->columns);
+    stage_end(lowering, before, lower_set_operation(lowering, query, cte->columns, last, last + 1));
+    lowering->ctes.count--;
+}
+
+// Each CTE is a stage, so that a long chain of them costs neither stack nor repeated work. One
+// that uses an outer query's columns has none, and is written out wherever it is used.
+static void lower_ctes(Lowering *lowering, int first) {
+    while (lowering->ctes.count > first) {
+        CteStage entry = lowering->ctes.at[--lowering->ctes.count];
+        if (!entry.stage) {
+            if (entry.cte->is_recursive)
+                decline(lowering, entry.cte->span,
+                        "a recursive query that uses an outer query's columns");
+        } else if (entry.cte->is_recursive) {
+            lower_recursion(lowering, entry.cte, entry.stage);
+        } else {
+            Lowering before = stage_begin(lowering, entry.stage, entry.cte->columns);
+            stage_end(lowering, before,
+                      lower_query(lowering, entry.cte->query, entry.cte->columns));
+        }
+    }
+}
+
+const char *lower_query(Lowering *lowering, const Query *query, ColumnList as) {
+    if (failed(lowering->program->error))
+        return "";
+    int first_cte = lowering->ctes.count;
+    bool was_correlated = lowering->is_correlated;
+    lowering->is_correlated = query->outer.count > 0;
+    EACH(cte, query->ctes)
+        PUSH(lowering->arena, lowering->ctes,
+             (CteStage){*cte, (*cte)->query->outer.count ? NULL : stage_new(lowering)});
+    const char *sql = query->kind == QUERY_SELECT ? lower_select(lowering, query, as)
+                      : query->kind == QUERY_VALUES
+                          ? lower_values(lowering, query, as)
+                          : lower_set_operation(lowering, query, as, 0, query->operands.count);
+    lower_ctes(lowering, first_cte);
+    lowering->is_correlated = was_correlated;
+    return sql;
+}

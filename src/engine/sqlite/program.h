@@ -1,0 +1,92 @@
+// A query as SQLite runs it: statements, the C calls in them, and the tables that they read.
+// lower/ makes one, and this folder runs it on a connection of its own.
+#pragma once
+
+#include "engine/call.h"
+
+#include <sqlite3.h>
+
+typedef struct Stage Stage;
+typedef LIST(Stage *) StageList;
+
+// Rows that are complete before a statement reads them: a source, or another statement's result.
+struct Stage {
+    const Source *source;
+    const char *sql;
+    FieldList columns; // of the statement's result
+    int *slots;        // where each of the relation's columns is in the table; NULL if in order
+    StageList inputs;
+    // Recursion: `step` runs again and again, reading the last round's rows as `previous`.
+    Stage *step, *previous;
+
+    Table *table;
+    int version; // goes up each time that the table is replaced
+    int visit;
+};
+
+// A lambda is a statement of its own. Its variables come first among its parameters.
+typedef struct {
+    const Expr *expr;
+    const char *sql;
+    int first_capture, capture_count; // among the arguments that SQLite passes to the call
+    sqlite3_stmt *statement;
+} Lambda;
+
+// The SQLite function f<number>.
+typedef struct Site {
+    Call call;
+    Arena scratch;
+    Value *args;
+    Lambda *lambdas;  // by argument, when any is one
+    bool is_distinct; // an aggregate that sees each set of arguments once
+    bool slides;      // a window whose first row moves
+    bool is_constant; // just gives `constant`
+    Cell constant;
+} Site;
+
+// The virtual table r<number>. Its columns are named after the checked tree's.
+typedef struct {
+    ColumnList columns;
+    IntList positions; // of each among the stage's columns, or the struct's fields
+    Stage *stage;
+    const Type *array; // without a stage, it takes an array of structs as its argument
+} Scan;
+
+typedef struct {
+    Arena *arena;
+    Error *error;
+    const Surroundings *surroundings;
+    LIST(Site *) sites;
+    LIST(Scan *) scans;
+    StageList stages;
+    Stage *result;
+    sqlite3 *db;
+    int visits; // walks over the stages so far
+} Program;
+
+// Returns the result's table, with a reference for the caller, or NULL.
+Table *program_run(Program *program);
+void program_free(Program *program);
+
+// site.c and aggregate.c
+Site *site_new(Program *program, const Implementation *implementation, const Expr *expr, int count);
+// Applies a scalar to `site->args`.
+Value site_apply(Site *site);
+int site_register(Program *program, int number);
+int aggregate_register(sqlite3 *db, const char *name, Site *site);
+// Fills `site->args`, and says whether any is NULL.
+bool site_read_arguments(Site *site, sqlite3_value **values);
+// Hands over the value, or the failure.
+void site_return(Site *site, sqlite3_context *context, Value value);
+
+// scan.c and unnest.c
+int scan_register(sqlite3 *db, const char *name, Scan *scan);
+int unnest_register(sqlite3 *db, const char *name, Scan *scan);
+// Declares the scan's columns, and then `extra`.
+int scan_declare(sqlite3 *db, const Scan *scan, const char *extra);
+
+// cells.c
+Cell cell_from_sqlite(sqlite3_value *value, CellKind kind);
+// `lifetime` is SQLITE_STATIC or SQLITE_TRANSIENT.
+void cell_to_result(sqlite3_context *context, Cell cell, sqlite3_destructor_type lifetime);
+void cell_to_parameter(sqlite3_stmt *statement, int number, Cell cell);

@@ -1,0 +1,26 @@
+// Syntax tree in, checked tree out: names become columns, and every node gets its type.
+// The checked tree has one meaning: Databricks SQL in ANSI mode, in the time zone UTC.
+#pragma once
+
+#include "sql/tree.h"
+
+typedef LIST(const Source *) SourceList;
+
+// What a query may name besides its own columns.
+typedef struct {
+    // The table at `path`. Without one it returns NULL, and may report why.
+    const Source *(*find_table)(void *context, NameList path, Span span, Error *error);
+    void *context;
+    LIST(const Parameter *) parameters;
+} Environment;
+
+typedef struct {
+    Query *query;
+    int column_count;   // column ids are below this
+    unsigned marks;     // why the result may differ between runs or engines
+    SourceList sources; // one entry for each time that the query reads one
+} Checked;
+
+// Returns NULL after an error. `environment` may be NULL.
+Checked *check_query(Arena *arena, const Query *syntax, const Environment *environment,
+                     Error *error);

@@ -1,0 +1,141 @@
+// Checking GROUP BY, and that what follows it uses only keys and aggregates.
+#include "sql/check/checker.h"
+#include "sql/quote.h"
+
+// grouping_id has a bit for each key.
+enum { MOST_KEYS_IN_SETS = 63 };
+
+static bool uses_any(Checker *checker, const Expr *expr, ColumnList columns) {
+    ColumnList used = {0};
+    expr_collect_columns(checker->arena, expr, &used);
+    EACH(column, used)
+        if (column_index(columns, *column) >= 0)
+            return true;
+    return false;
+}
+
+// Returns the key's position. A plain column stands for itself, before and after grouping.
+static int add_key(Checker *checker, Expr *key, Span span) {
+    Query *query = checker->frame->query;
+    if (uses_any(checker, key, query->aggregates) || uses_any(checker, key, query->windows) ||
+        (query->generator && uses_any(checker, key, query->generator->columns)))
+        check_fail(checker, "GROUP_BY_AGGREGATE", span,
+                   "Rows can't be grouped by an aggregate, a window or a generator.");
+    if (!type_is_ordered(key->type))
+        check_fail(checker, UNSUPPORTED, span, "The preview can't group by values of type %s.",
+                   type_sql(checker->arena, key->type));
+    bool is_plain = key->kind == EXPR_COLUMN && key->column->depth == checker->frame->depth;
+    Column *column = is_plain ? key->column : column_inline(checker, &query->keys, key);
+    if (column_index(query->keys, column) < 0)
+        PUSH(checker->arena, query->keys, column);
+    return column_index(query->keys, column);
+}
+
+void check_group_by(Checker *checker, const Scope *aliases) {
+    const Query *syntax = checker->frame->syntax;
+    Query *query = checker->frame->query;
+    query->is_grouped = syntax->is_grouped || syntax->group_by.count || syntax->group_by_all;
+    checker->scope = aliases;
+    checker->frame->clause = (Clause){.name = "GROUP BY"};
+    for (int i = 0; i < query->columns.count && syntax->group_by_all; i++) {
+        Expr *key = expand_alias(checker, query->columns.at[i]);
+        if (!uses_any(checker, key, query->aggregates))
+            add_key(checker, key, key->span);
+    }
+    IntList positions = {0};
+    EACH(key, syntax->group_by) {
+        Column *numbered = column_at_ordinal(checker, *key, "GROUP BY");
+        Expr *checked =
+            numbered ? expand_alias(checker, numbered) : check_expression(checker, *key);
+        PUSH(checker->arena, positions, add_key(checker, checked, (*key)->span));
+    }
+    EACH(set, syntax->sets) {
+        IntList keys = {0};
+        EACH(position, *set)
+            PUSH(checker->arena, keys, positions.at[*position]);
+        PUSH(checker->arena, query->sets, keys);
+    }
+    if (query->sets.count)
+        query->grouping_id = column_new(checker, "grouping_id", type_of(TYPE_BIGINT));
+    if (query->sets.count && query->keys.count > MOST_KEYS_IN_SETS)
+        check_fail(checker, LIMIT_EXCEEDED, syntax->span, "Grouping sets may have at most %d keys.",
+                   MOST_KEYS_IN_SETS);
+}
+
+static Column *key_for(const Query *query, const Expr *expr) {
+    EACH(key, query->keys)
+        if ((*key)->is_inline ? expr_equal((*key)->definition, expr) : expr->column == *key)
+            return *key;
+    return NULL;
+}
+
+static void require_grouped(Checker *checker, const Column *column, Span span) {
+    const Query *query = checker->frame->query;
+    if (query->from && column_index(query->from->columns, column) >= 0 &&
+        column_index(query->keys, column) < 0)
+        check_fail(checker, query->keys.count ? "MISSING_AGGREGATION" : "MISSING_GROUP_BY", span,
+                   "%s has many values in a group. Group by it, or aggregate it, as in max(%s).",
+                   quote_name(checker->arena, column->name),
+                   quote_name(checker->arena, column->name));
+}
+
+static Expr *bind(Checker *checker, Expr *expr, void *context);
+
+static Expr *bind_grouping_call(Checker *checker, const Expr *expr) {
+    Arena *arena = checker->arena;
+    const Query *query = checker->frame->query;
+    Expr *call = rewrite_children(checker, expr, bind, NULL);
+    bool whole = expr_is_call(call, "grouping_id");
+    if (!query->grouping_id)
+        return call;
+    call->expansion = expr_column(arena, query->grouping_id, call->span);
+    for (int i = 0; i < call->args.count; i++) {
+        int position = column_index(query->keys, call->args.at[i]->column);
+        if (position < 0 || (whole && (position != i || call->args.count != query->keys.count)))
+            return check_fail(checker, "GROUPING_COLUMN_MISMATCH", call->span,
+                              whole ? "grouping_id takes all the keys, in order, or none."
+                                    : "grouping takes one of the keys.");
+        if (whole)
+            continue;
+        Expr *shift = expr_integer(arena, query->keys.count - 1 - position);
+        Expr *bit = expr_call(arena, "&", expr_call(arena, ">>", call->expansion, shift, NULL),
+                              expr_integer(arena, 1), NULL);
+        call->expansion = check_expression(checker, expr_cast(arena, bit, call->type));
+    }
+    return call;
+}
+
+static Expr *bind(Checker *checker, Expr *expr, void *context) {
+    (void)context;
+    Column *key = key_for(checker->frame->query, expr);
+    if (key && expr->kind != EXPR_COLUMN && (expr->kind != EXPR_LITERAL || expr == key->definition))
+        return expr_column(checker->arena, key, expr->span);
+    if (expr_is_call(expr, "grouping") || expr_is_call(expr, "grouping_id"))
+        return bind_grouping_call(checker, expr);
+    if (expr->kind == EXPR_COLUMN)
+        require_grouped(checker, expr->column, expr->span);
+    if (expr->query)
+        EACH(column, expr->query->outer)
+            require_grouped(checker, *column, expr->span);
+    return NULL;
+}
+
+void bind_to_groups(Checker *checker) {
+    Query *query = checker->frame->query;
+    const Expr *grouping_call = checker->frame->grouping_call;
+    if (grouping_call && !query->grouping_id)
+        check_fail(checker, "UNSUPPORTED_GROUPING_EXPRESSION", grouping_call->span,
+                   "%s needs ROLLUP, CUBE or GROUPING SETS.", grouping_call->name);
+    if (!query->is_grouped)
+        return;
+    query->having = rewrite(checker, query->having, bind, NULL);
+    EACH(column, query->windows)
+        (*column)->definition = rewrite(checker, (*column)->definition, bind, NULL);
+    query->qualify = rewrite(checker, query->qualify, bind, NULL);
+    if (query->generator)
+        query->generator->call = rewrite(checker, query->generator->call, bind, NULL);
+    EACH(column, query->columns)
+        (*column)->definition = rewrite(checker, (*column)->definition, bind, NULL);
+    EACH(key, query->order)
+        key->expr = rewrite(checker, key->expr, bind, NULL);
+}

@@ -1,0 +1,195 @@
+// Finding what a name stands for.
+#include "base/text.h"
+#include "sql/check/checker.h"
+#include "sql/quote.h"
+
+enum { MOST_STEPS = 1000000 };
+
+Expr *check_fail(Checker *checker, const char *code, Span span, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    vfail(checker->error, code, span, format, args);
+    va_end(args);
+    return expr_literal(checker->arena, type_of(TYPE_NULL), NULL_VALUE);
+}
+
+bool check_step(Checker *checker, Span span) {
+    if (++checker->steps > MOST_STEPS)
+        check_fail(checker, LIMIT_EXCEEDED, span, "This query is too large. Split it into steps.");
+    return !failed(checker->error);
+}
+
+Column *column_new(Checker *checker, const char *name, const Type *type) {
+    Column column = {.id = checker->result->column_count++,
+                     .depth = checker->frame->depth,
+                     .name = name,
+                     .type = type};
+    return CLONE(checker->arena, &column);
+}
+
+Column *column_inline(Checker *checker, ColumnList *columns, Expr *definition) {
+    EACH(column, *columns)
+        if (expr_equal((*column)->definition, definition))
+            return *column;
+    Column *column = column_new(checker, "", definition->type);
+    column->definition = definition;
+    column->is_inline = true;
+    PUSH(checker->arena, *columns, column);
+    return column;
+}
+
+void note_column_use(Checker *checker, Column *column) {
+    for (Frame *frame = checker->frame; frame && frame->depth > column->depth;
+         frame = frame->parent)
+        if (column_index(frame->query->outer, column) < 0)
+            PUSH(checker->arena, frame->query->outer, column);
+}
+
+// A table may be named by any tail of its path.
+static bool qualifies(const Binding *binding, NameList path, int parts) {
+    int skipped = binding->qualifier.count - parts;
+    for (int i = 0; i < parts; i++)
+        if (skipped < 0 || !same_name(binding->qualifier.at[skipped + i], path.at[i]))
+            return false;
+    return parts || !binding->needs_qualifier;
+}
+
+static const char *binding_text(Arena *arena, const Binding *binding, bool qualified) {
+    const char *name = quote_name(arena, binding->name);
+    if (!qualified || !binding->qualifier.count)
+        return name;
+    const char *table = binding->qualifier.at[binding->qualifier.count - 1];
+    return arena_printf(arena, "%s.%s", quote_name(arena, table), name);
+}
+
+static void report_ambiguity(Checker *checker, const Expr *name, const Binding *a,
+                             const Binding *b) {
+    const char *first = binding_text(checker->arena, a, true);
+    const char *second = binding_text(checker->arena, b, true);
+    if (same_name(first, second))
+        check_fail(checker, "AMBIGUOUS_REFERENCE", name->span,
+                   "More than one column is called %s. Rename one of them.", first);
+    else
+        check_fail(checker, "AMBIGUOUS_REFERENCE", name->span, "%s could be %s or %s. Say which.",
+                   quote_name(checker->arena, a->name), first, second);
+}
+
+// The binding that the path names after `parts` words of qualifier.
+static const Binding *find_binding(Checker *checker, const Scope *scope, const Expr *name,
+                                   int parts) {
+    const Binding *found = NULL;
+    EACH(binding, scope->bindings) {
+        if (!same_name(binding->name, name->path.at[parts]) ||
+            !qualifies(binding, name->path, parts))
+            continue;
+        const Column *column = binding->column;
+        if (found && found->column != column &&
+            !(scope->substitutes && expr_equal(found->column->definition, column->definition)))
+            report_ambiguity(checker, name, found, binding);
+        found = found ? found : binding;
+    }
+    return found;
+}
+
+static Expr *use_binding(Checker *checker, const Scope *scope, const Binding *binding, Span span) {
+    Column *column = binding->column;
+    if (scope->substitutes)
+        return expand_alias(checker, column);
+    if (column->is_inline) { // The merged column of a FULL JOIN … USING.
+        ColumnList parts = {0};
+        expr_collect_columns(checker->arena, column->definition, &parts);
+        EACH(part, parts)
+            note_column_use(checker, *part);
+        Expr *merged = CLONE(checker->arena, column->definition);
+        merged->alias = column->name;
+        return merged;
+    }
+    note_column_use(checker, column);
+    return expr_column(checker->arena, column, span);
+}
+
+static Expr *report_unknown(Checker *checker, const Expr *name) {
+    Arena *arena = checker->arena;
+    NameList known = {0};
+    for (const Scope *scope = checker->scope; scope; scope = scope->parent)
+        EACH(binding, scope->bindings)
+            if (!binding->column->is_hidden)
+                PUSH(arena, known, binding_text(arena, binding, name->path.count > 1));
+    const char *typed = quote_path(arena, name->path), *nearest = nearest_name(arena, typed, known);
+    Expr *stand_in =
+        check_fail(checker, "UNRESOLVED_COLUMN", name->span, "There is no column %s.", typed);
+    error_suggest(checker->error, nearest, nearest);
+    return stand_in;
+}
+
+Expr *check_name(Checker *checker, const Expr *name) {
+    for (const Scope *scope = checker->scope; scope; scope = scope->parent) {
+        for (int parts = name->path.count - 1; parts >= 0; parts--) {
+            const Binding *binding = find_binding(checker, scope, name, parts);
+            if (!binding)
+                continue;
+            Expr *expr = use_binding(checker, scope, binding, name->span);
+            for (int i = parts + 1; i < name->path.count; i++)
+                expr = check_field(checker, expr, name->path.at[i], name->span);
+            return expr;
+        }
+    }
+    const char *word = name_fold(checker->arena, name->path.at[0]);
+    const Function *function = name->path.count == 1 ? function_find(word) : NULL;
+    if (!function || !(function->takes & TAKES_NO_PARENTHESES))
+        return report_unknown(checker, name);
+    Expr *call = expr_call(checker->arena, word, NULL);
+    call->span = name->span;
+    return check_call(checker, call);
+}
+
+static ExprList expand_struct(Checker *checker, const Expr *star) {
+    Expr name = {.kind = EXPR_NAME, .span = star->span, .path = star->path};
+    Expr *base = check_name(checker, &name);
+    ExprList fields = {0};
+    if (base->type->kind != TYPE_STRUCT)
+        check_fail(checker, "CANNOT_RESOLVE_STAR_EXPAND", star->span,
+                   "%s is neither a table nor a struct.", quote_path(checker->arena, star->path));
+    EACH(field, base->type->fields) {
+        Expr *expr = check_field(checker, base, field->name, star->span);
+        expr->alias = field->name;
+        PUSH(checker->arena, fields, expr);
+    }
+    return fields;
+}
+
+static ExprList leave_out(Checker *checker, ExprList all, const Expr *star) {
+    EACH(syntax, star->args) {
+        Expr name = **syntax;
+        if (name.kind == EXPR_NAME && name.path.count == 1 && star->path.count) {
+            name.path = (NameList){star->path.at, star->path.count, 0};
+            PUSH(checker->arena, name.path, (*syntax)->path.at[0]);
+        }
+        Expr *unwanted = check_expression(checker, &name);
+        ExprList kept = {0};
+        EACH(expr, all)
+            if (!expr_equal(*expr, unwanted))
+                PUSH(checker->arena, kept, *expr);
+        if (kept.count == all.count)
+            check_fail(checker,
+                       unwanted->kind == EXPR_FIELD ? UNSUPPORTED : "EXCEPT_OVERLAPPING_COLUMNS",
+                       name.span, "EXCEPT takes whole columns of the star, each once.");
+        all = kept;
+    }
+    return all;
+}
+
+ExprList expand_star(Checker *checker, const Expr *star) {
+    const Scope *scope = checker->frame->input;
+    ExprList all = {0};
+    EACH(binding, scope->bindings) {
+        if (binding->column->is_hidden || !qualifies(binding, star->path, star->path.count))
+            continue;
+        Expr *expr = use_binding(checker, scope, binding, star->span);
+        expr->alias = binding->name;
+        PUSH(checker->arena, all, expr);
+    }
+    if (!all.count && star->path.count)
+        all = expand_struct(checker, star);
+    return leave_out(checker, all, star);
+}

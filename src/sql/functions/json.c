@@ -1,0 +1,3 @@
+#include "sql/function.h"
+
+const FunctionGroup json_functions;

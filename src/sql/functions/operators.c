@@ -1,0 +1,94 @@
+// Logic, comparison and the other operators that are not arithmetic.
+#include "sql/check/checker.h"
+#include "sql/coerce.h"
+#include "sql/functions/resolvers.h"
+
+static const Type *resolve_comparison(Checker *checker, Expr *call) {
+    if (call->args.count == 2)
+        narrow_integer_literals(checker, call);
+    unify_by_position(checker, call->args.at, call->args.count, "The values being compared");
+    require_ordered(checker, call->args.at[0]);
+    return call->type;
+}
+
+static const Type *resolve_subscript(Checker *checker, Expr *call) {
+    const Type *base = call->args.at[0]->type;
+    Expr **key = &call->args.at[1];
+    if (base->kind != TYPE_MAP)
+        return call->type;
+    if (!can_cast_implicitly((*key)->type, map_key_type(base)))
+        return reject_call(checker, *key, "This map's keys are %s.",
+                           type_sql(checker->arena, map_key_type(base)));
+    *key = coerce(checker, *key, map_key_type(base));
+    return call->type;
+}
+
+#define COMPARISON(spelling, text)                                                                 \
+    {                                                                                              \
+        spelling, "any, any -> boolean", text, "2 " spelling " 3",                                 \
+            .resolve = resolve_comparison, .symbol = spelling, .precedence = PRECEDENCE_COMPARISON \
+    }
+
+#define BITWISE(spelling, level, text)                                         \
+    {                                                                          \
+        spelling, "integral, integral -> ?", text, "6 " spelling " 3",         \
+            .resolve = resolve_common, .symbol = spelling, .precedence = level \
+    }
+
+#define SHIFT(spelling, alias, text)                                                         \
+    {                                                                                        \
+        spelling, "int, int -> int | bigint, int -> bigint", text, alias "(12, 2)", {alias}, \
+            .symbol = spelling, .precedence = PRECEDENCE_SHIFT                               \
+    }
+
+static const Function rows[] = {
+    {"or", "boolean, boolean, boolean... -> boolean", "True if any side is true.", "1 > 2 OR 2 > 1",
+     .symbol = "OR", .precedence = PRECEDENCE_OR},
+    {"and", "boolean, boolean, boolean... -> boolean", "True if every side is true.",
+     "1 < 2 AND 2 < 3", .symbol = "AND", .precedence = PRECEDENCE_AND},
+    {"not", "boolean -> boolean", "Turns true into false, and false into true.", "NOT 1 > 2",
+     .symbol = "NOT", .precedence = PRECEDENCE_NOT},
+    COMPARISON("=", "True if the two are equal; NULL if either is NULL."),
+    COMPARISON("<>", "True if the two differ; NULL if either is NULL."),
+    COMPARISON("<", "True if the left is smaller."),
+    COMPARISON("<=", "True if the left is smaller or equal."),
+    COMPARISON(">", "True if the left is larger."),
+    COMPARISON(">=", "True if the left is larger or equal."),
+    {"<=>",
+     "any, any -> boolean",
+     "True if the two are equal or both NULL; never NULL.",
+     "NULL <=> NULL",
+     {"equal_null"},
+     .resolve = resolve_comparison,
+     .symbol = "<=>",
+     .precedence = PRECEDENCE_COMPARISON},
+    {"isnull", "any -> boolean", "True if the value is NULL.", "NULL IS NULL", .symbol = "IS NULL",
+     .precedence = PRECEDENCE_PREDICATE},
+    {"isnotnull", "any -> boolean", "True if the value is not NULL.", "1 IS NOT NULL",
+     .symbol = "IS NOT NULL", .precedence = PRECEDENCE_PREDICATE},
+    {"in", "any, any, any... -> boolean", "True if the value equals one in the list.",
+     "2 IN (1, 2, 3)", .resolve = resolve_comparison, .symbol = "IN",
+     .precedence = PRECEDENCE_PREDICATE},
+    {"between", "any, any, any -> boolean",
+     "True if the value lies between two others, ends included.", "2 BETWEEN 1 AND 3",
+     .define = "{1} >= {2} AND {1} <= {3}", .symbol = "BETWEEN",
+     .precedence = PRECEDENCE_PREDICATE},
+    {"||", "any, any -> ?", "Joins two strings, binaries or arrays; NULL if either is NULL.",
+     "'cola' || ' zero'", .define = "concat({1}, {2})", .symbol = "||",
+     .precedence = PRECEDENCE_ADD},
+    BITWISE("|", PRECEDENCE_BIT_OR, "The bits that are set in either number."),
+    BITWISE("^", PRECEDENCE_BIT_XOR, "The bits that are set in just one of two numbers."),
+    BITWISE("&", PRECEDENCE_BIT_AND, "The bits that are set in both numbers."),
+    {"~", "integral -> same", "Flips every bit.", "~5", .symbol = "~",
+     .precedence = PRECEDENCE_UNARY},
+    SHIFT("<<", "shiftleft", "Moves the bits to the left."),
+    SHIFT(">>", "shiftright", "Moves the bits to the right, keeping the sign."),
+    SHIFT(">>>", "shiftrightunsigned", "Moves the bits to the right, filling with zeros."),
+    {"[]", "array<T>, integral -> T | map<K,V>, any -> V",
+     "An array's item by position, from 0, or a map's value by key.", "array(10, 20)[1]",
+     .resolve = resolve_subscript, .symbol = "[]", .precedence = PRECEDENCE_PRIMARY},
+    {":", "string, string -> string", "Takes a part of JSON text by its path.",
+     "'{\"size\": {\"ml\": 330}}':size.ml", .define = "get_json_object({1}, {2})"},
+};
+
+FUNCTION_GROUP(operator_functions, "Operators", rows);

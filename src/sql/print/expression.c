@@ -1,0 +1,339 @@
+// Printing expressions. Casts that the checker added are left out: Databricks adds the same ones.
+#include "base/text.h"
+#include "sql/print/printer.h"
+
+// Past implicit casts, and columns that stand for their definitions.
+static const Expr *visible(const Expr *expr) {
+    for (expr = expr_as_written(expr); expr->kind == EXPR_COLUMN && expr->column->is_inline;)
+        expr = expr_as_written(expr->column->definition);
+    return expr;
+}
+
+// ucase(x) stays a call, but so does like(x, y): only the operator's own name prints as one.
+static bool is_operator(const Expr *expr) {
+    return expr->kind == EXPR_CALL && expr->function->symbol &&
+           same_text(expr->name, expr->function->name);
+}
+
+// The predicate under a NOT that has a negated spelling of its own, such as NOT IN.
+static const Expr *negated_predicate(const Expr *expr) {
+    if (!expr_is_call(expr, "not"))
+        return NULL;
+    const Expr *inner = visible(expr->args.at[0]);
+    bool negatable = inner->kind == EXPR_IN_QUERY ||
+                     (is_operator(inner) && inner->function->precedence == PRECEDENCE_PREDICATE &&
+                      inner->args.count > 1);
+    return negatable ? inner : NULL;
+}
+
+static Precedence precedence_of(const Expr *expr) {
+    if (expr->kind == EXPR_IN_QUERY || negated_predicate(expr))
+        return PRECEDENCE_PREDICATE;
+    if (expr->kind == EXPR_LITERAL && is_numeric(expr->type))
+        return PRECEDENCE_UNARY;
+    return is_operator(expr) ? expr->function->precedence : PRECEDENCE_PRIMARY;
+}
+
+static void put_list(Printer *printer, ExprList list, int from) {
+    for (int i = from; i < list.count; i++) {
+        put(printer, i > from ? ", " : "");
+        put_expression(printer, list.at[i], PRECEDENCE_NONE);
+    }
+}
+
+static bool hidden_by_result(const Query *query, const Column *column, const char *name) {
+    EACH(result, query->columns)
+        if (same_name((*result)->name, name) && (*result)->definition->column != column)
+            return true;
+    return false;
+}
+
+static void put_column(Printer *printer, const Column *column) {
+    const Spelling *spelling = printer->spellings ? &printer->spellings[column->id] : NULL;
+    if (!spelling || !spelling->name) {
+        put_name(printer, column->name);
+        return;
+    }
+    const Query *query = printer->query;
+    if (!query->from || query->from->kind == RELATION_JOIN ||
+        column->depth != query->columns.at[0]->depth ||
+        (printer->in_order_by && hidden_by_result(query, column, spelling->name))) {
+        put_name(printer, spelling->qualifier);
+        put(printer, ".");
+    }
+    put_name(printer, spelling->name);
+}
+
+void put_key(Printer *printer, const Expr *key) {
+    const Expr *shown = visible(key);
+    bool is_number = shown->kind == EXPR_LITERAL && shown->type->kind == TYPE_INT;
+    put(printer, is_number ? "CAST(" : "");
+    put_expression(printer, key, PRECEDENCE_NONE);
+    put(printer, is_number ? " AS INT)" : "");
+}
+
+// A result column is sorted by name, or by position where its name would not find it.
+static bool put_position(Printer *printer, const Expr *key) {
+    int position =
+        printer->query && key->column ? column_index(printer->query->columns, key->column) : -1;
+    if (position < 0)
+        return false;
+    const Column *column = key->column;
+    bool by_name = !column->is_unnamed || column->definition->kind == EXPR_COLUMN;
+    by_name &= !column->is_unnamed || !column->definition->column ||
+               !column->definition->column->is_inline;
+    EACH(other, printer->query->columns)
+        by_name &= *other == column || !same_name((*other)->name, column->name);
+    if (!by_name)
+        buffer_add_integer(printer->out, position + 1);
+    return !by_name;
+}
+
+void put_sort_keys(Printer *printer, SortKeyList keys) {
+    put(printer, "ORDER BY ");
+    EACH(key, keys) {
+        put(printer, key == keys.at ? "" : ", ");
+        if (!put_position(printer, key->expr))
+            put_key(printer, key->expr);
+        put(printer, key->descending ? " DESC" : "");
+        if (key->nulls_first == key->descending)
+            put(printer, key->nulls_first ? " NULLS FIRST" : " NULLS LAST");
+    }
+}
+
+static void put_bound(Printer *printer, Bound bound) {
+    static const char *const words[] = {
+        [BOUND_UNBOUNDED_PRECEDING] = "UNBOUNDED PRECEDING",
+        [BOUND_PRECEDING] = " PRECEDING",
+        [BOUND_CURRENT_ROW] = "CURRENT ROW",
+        [BOUND_FOLLOWING] = " FOLLOWING",
+        [BOUND_UNBOUNDED_FOLLOWING] = "UNBOUNDED FOLLOWING",
+    };
+    if (bound.offset)
+        put_expression(printer, bound.offset, PRECEDENCE_COMPARISON);
+    put(printer, words[bound.kind]);
+}
+
+static void put_window(Printer *printer, const Window *window) {
+    size_t start = printer->out->length;
+    put(printer, " OVER (");
+    printer->indent++;
+    if (window->partition.count) {
+        new_line(printer);
+        put(printer, "PARTITION BY ");
+        put_list(printer, window->partition, 0);
+    }
+    if (window->order.count) {
+        new_line(printer);
+        put_sort_keys(printer, window->order);
+    }
+    if (window->frame != FRAME_DEFAULT) {
+        new_line(printer);
+        put(printer, window->frame == FRAME_ROWS ? "ROWS BETWEEN " : "RANGE BETWEEN ");
+        put_bound(printer, window->start);
+        put(printer, " AND ");
+        put_bound(printer, window->end);
+    }
+    printer->indent--;
+    new_line(printer);
+    put(printer, ")");
+    join_if_short(printer, start);
+}
+
+static void put_arguments(Printer *printer, const Expr *call) {
+    size_t start = printer->out->length;
+    printer->indent++;
+    for (int i = 0; i < call->args.count; i++) {
+        const Expr *arg = call->args.at[i];
+        put(printer, i ? "," : "");
+        if (call->args.count > 2)
+            new_line(printer);
+        else
+            put(printer, i ? " " : "");
+        if (i == 0 && call->args.count == 3 && call->function->takes & TAKES_UNIT)
+            put(printer, expr_as_written(arg)->value.bytes.at);
+        else
+            put_expression(printer, arg, PRECEDENCE_NONE);
+        if (arg->alias && expr_is_call(call, "struct")) {
+            put(printer, " AS ");
+            put_name(printer, arg->alias);
+        }
+    }
+    printer->indent--;
+    if (call->args.count > 2)
+        new_line(printer);
+    put(printer, ")");
+    join_if_short(printer, start);
+}
+
+static void put_call(Printer *printer, const Expr *call) {
+    put(printer, call->name);
+    put(printer, call->distinct ? "(DISTINCT " : "(");
+    put(printer, expr_is_call(call, "count") && !call->args.count ? "*" : "");
+    put_arguments(printer, call);
+    if (call->within.count) {
+        put(printer, " WITHIN GROUP (");
+        put_sort_keys(printer, call->within);
+        put(printer, ")");
+    }
+    if (call->filter) {
+        put(printer, " FILTER (WHERE ");
+        put_expression(printer, call->filter, PRECEDENCE_NONE);
+        put(printer, ")");
+    }
+    put(printer, call->ignore_nulls ? " IGNORE NULLS" : "");
+    if (call->window)
+        put_window(printer, call->window);
+}
+
+static void put_predicate(Printer *printer, const Expr *expr, bool negated) {
+    // Comparisons get parentheses here, for the reader's sake.
+    const Precedence operand = PRECEDENCE_BIT_OR;
+    bool is_row = expr->kind == EXPR_IN_QUERY && expr->args.count > 1;
+    if (is_row) {
+        put(printer, "(");
+        put_list(printer, expr->args, 0);
+        put(printer, ")");
+    } else {
+        put_expression(printer, expr->args.at[0], operand);
+    }
+    put(printer, negated ? " NOT " : " ");
+    put(printer, expr->query ? "IN" : expr->function->symbol);
+    if (expr->query) {
+        put(printer, " ");
+        put_subquery(printer, expr->query, false);
+    } else if (expr_is_call(expr, "in")) {
+        put(printer, " (");
+        put_list(printer, expr->args, 1);
+        put(printer, ")");
+    } else {
+        for (int i = 1; i < expr->args.count; i++) {
+            put(printer, i == 1 ? " " : expr_is_call(expr, "between") ? " AND " : " ESCAPE ");
+            put_expression(printer, expr->args.at[i], operand);
+        }
+    }
+}
+
+static void put_chain(Printer *printer, const Expr *call) {
+    size_t start = printer->out->length;
+    printer->indent++;
+    for (int i = 0; i < call->args.count; i++) {
+        if (i) {
+            new_line(printer);
+            buffer_printf(printer->out, "%s ", call->function->symbol);
+        }
+        // An AND inside an OR needs no parentheses, but readers do.
+        bool same = expr_is_call(visible(call->args.at[i]), call->name);
+        put_expression(printer, call->args.at[i], same && !i ? PRECEDENCE_NONE : PRECEDENCE_NOT);
+    }
+    printer->indent--;
+    join_if_short(printer, start);
+}
+
+static void put_operator(Printer *printer, const Expr *call) {
+    Precedence precedence = call->function->precedence;
+    const char *symbol = call->function->symbol;
+    if (negated_predicate(call)) {
+        put_predicate(printer, negated_predicate(call), true);
+    } else if (precedence == PRECEDENCE_PREDICATE) {
+        put_predicate(printer, call, false);
+    } else if (precedence <= PRECEDENCE_AND) {
+        put_chain(printer, call);
+    } else if (precedence == PRECEDENCE_NOT || precedence == PRECEDENCE_UNARY) {
+        // Parentheses around anything signed keep two minus signs from starting a comment.
+        put(printer, precedence == PRECEDENCE_NOT ? "NOT " : symbol);
+        put_expression(printer, call->args.at[0], PRECEDENCE_PRIMARY);
+    } else if (precedence == PRECEDENCE_PRIMARY) {
+        put_expression(printer, call->args.at[0], PRECEDENCE_PRIMARY);
+        put(printer, "[");
+        put_expression(printer, call->args.at[1], PRECEDENCE_NONE);
+        put(printer, "]");
+    } else {
+        put_expression(printer, call->args.at[0],
+                       precedence + (precedence == PRECEDENCE_COMPARISON));
+        buffer_printf(printer->out, " %s ", symbol);
+        put_expression(printer, call->args.at[1], precedence + 1);
+    }
+}
+
+static void put_case(Printer *printer, const Expr *expr) {
+    size_t start = printer->out->length;
+    put(printer, "CASE");
+    printer->indent++;
+    for (int i = 0; i < expr->args.count; i++) {
+        if (i % 2 == 0)
+            new_line(printer);
+        put(printer, i % 2 ? " THEN " : i == expr->args.count - 1 ? "ELSE " : "WHEN ");
+        put_expression(printer, expr->args.at[i], PRECEDENCE_NONE);
+    }
+    printer->indent--;
+    new_line(printer);
+    put(printer, "END");
+    join_if_short(printer, start);
+}
+
+static void put_lambda(Printer *printer, const Expr *lambda) {
+    bool several = lambda->variables.count > 1;
+    for (int i = 0; i < lambda->variables.count; i++) {
+        put(printer, i ? ", " : several ? "(" : "");
+        put_name(printer, lambda->variables.at[i]->name);
+    }
+    put(printer, several ? ") -> " : " -> ");
+    put_expression(printer, lambda->args.at[0], PRECEDENCE_NONE);
+}
+
+static void put_bare(Printer *printer, const Expr *expr) {
+    switch (expr->kind) {
+    case EXPR_LITERAL: print_literal(printer->out, expr->type, expr->value); break;
+    case EXPR_COLUMN: put_column(printer, expr->column); break;
+    case EXPR_PARAMETER:
+        // A column of the same name would win over the bare variable.
+        put(printer, "session.");
+        put_name(printer, expr->parameter->name);
+        break;
+    case EXPR_CALL:
+        if (is_operator(expr))
+            put_operator(printer, expr);
+        else if (expr_is_call(expr, ":")) // Open Spark takes this syntax only for VARIANT.
+            put_bare(printer, expr->expansion);
+        else
+            put_call(printer, expr);
+        break;
+    case EXPR_CAST:
+        put(printer, expr->is_try ? "TRY_CAST(" : "CAST(");
+        put_expression(printer, expr->args.at[0], PRECEDENCE_NONE);
+        put(printer, arena_printf(printer->arena, " AS %s)", type_sql(printer->arena, expr->type)));
+        break;
+    case EXPR_CASE: put_case(printer, expr); break;
+    case EXPR_FIELD:
+        put_expression(printer, expr->args.at[0], PRECEDENCE_PRIMARY);
+        put(printer, ".");
+        put_name(printer, expr->name);
+        break;
+    case EXPR_LAMBDA: put_lambda(printer, expr); break;
+    case EXPR_EXISTS:
+    case EXPR_SUBQUERY:
+        put(printer, expr->kind == EXPR_EXISTS ? "EXISTS " : "");
+        put_subquery(printer, expr->query, false);
+        break;
+    case EXPR_IN_QUERY: put_predicate(printer, expr, false); break;
+    case EXPR_ERROR:
+    case EXPR_NAME:
+    case EXPR_STAR: break; // Not in checked trees.
+    }
+}
+
+void put_expression(Printer *printer, const Expr *expr, Precedence weakest) {
+    expr = visible(expr);
+    bool parenthesized = precedence_of(expr) < weakest;
+    put(printer, parenthesized ? "(" : "");
+    put_bare(printer, expr);
+    put(printer, parenthesized ? ")" : "");
+}
+
+const char *print_label(Arena *arena, const Expr *expr) {
+    Buffer out = {.arena = arena};
+    Printer printer = {.arena = arena, .out = &out};
+    put_expression(&printer, expr, PRECEDENCE_NONE);
+    return buffer_text(&out);
+}

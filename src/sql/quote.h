@@ -1,0 +1,12 @@
+// Names and text, written so that Databricks reads them back unchanged.
+#pragma once
+
+#include "base/buffer.h"
+
+// In backticks, unless it is a plain word that can't be taken for a keyword.
+const char *quote_name(Arena *arena, const char *name);
+// catalog.schema.table
+const char *quote_path(Arena *arena, NameList path);
+void quote_string(Buffer *out, Bytes text);
+// Text that is safe after "--": it stays on one line and holds nothing that a notebook expands.
+const char *quote_comment(Arena *arena, const char *text);

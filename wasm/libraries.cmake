@@ -1,0 +1,51 @@
+# The third-party C libraries, compiled from the sources under LAPIDARY_LIBS.
+# The browser and the command line share these builds' options, so that they compute alike.
+
+if(NOT EXISTS "${LAPIDARY_LIBS}/sqlite/sqlite3.c")
+  message(FATAL_ERROR "No libraries in ${LAPIDARY_LIBS}. `python3 serve.py --build-only` gets them.")
+endif()
+
+function(third_party_library name headers)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(${name} SYSTEM PUBLIC "${headers}")
+  # Their own projects test them, and SQLite under sanitizers takes minutes to compile.
+  target_compile_options(${name} PRIVATE -w -fno-sanitize=all -g0)
+endfunction()
+
+third_party_library(sqlite "${LAPIDARY_LIBS}/sqlite" "${LAPIDARY_LIBS}/sqlite/sqlite3.c")
+target_compile_definitions(sqlite PRIVATE
+  SQLITE_DQS=0 SQLITE_THREADSAFE=0 SQLITE_DEFAULT_MEMSTATUS=0 SQLITE_MAX_EXPR_DEPTH=0
+  SQLITE_MAX_COLUMN=20000 SQLITE_MAX_FUNCTION_ARG=20000 SQLITE_MAX_COMPOUND_SELECT=2000
+  SQLITE_OMIT_AUTHORIZATION SQLITE_OMIT_DATETIME_FUNCS
+  SQLITE_OMIT_DECLTYPE SQLITE_OMIT_DEPRECATED SQLITE_OMIT_JSON SQLITE_OMIT_LOAD_EXTENSION
+  SQLITE_OMIT_SHARED_CACHE SQLITE_OMIT_TRACE SQLITE_OMIT_UTF16 SQLITE_OMIT_WAL)
+
+third_party_library(cjson "${LAPIDARY_LIBS}/cjson" "${LAPIDARY_LIBS}/cjson/cJSON.c")
+target_compile_definitions(cjson PUBLIC CJSON_NESTING_LIMIT=100)
+
+third_party_library(csv "${LAPIDARY_LIBS}/libcsv" "${LAPIDARY_LIBS}/libcsv/libcsv.c")
+
+third_party_library(utf8proc "${LAPIDARY_LIBS}/utf8proc" "${LAPIDARY_LIBS}/utf8proc/utf8proc.c")
+target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
+
+set(md "${LAPIDARY_LIBS}/libmd")
+third_party_library(md "${md}/include" "${md}/src/md5.c" "${md}/src/sha1.c" "${md}/src/sha2.c")
+file(CONFIGURE OUTPUT md/config.h CONTENT "")
+target_include_directories(md PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/md")
+
+set(pcre2 "${LAPIDARY_LIBS}/pcre2/src")
+set(pcre2_made "${CMAKE_CURRENT_BINARY_DIR}/pcre2")
+configure_file("${pcre2}/config.h.generic" "${pcre2_made}/config.h" COPYONLY)
+configure_file("${pcre2}/pcre2.h.generic" "${pcre2_made}/pcre2.h" COPYONLY)
+configure_file("${pcre2}/pcre2_chartables.c.dist" "${pcre2_made}/pcre2_chartables.c" COPYONLY)
+set(pcre2_sources auto_possess chkdint compile compile_class context error extuni find_bracket
+  match match_data newline ord2utf pattern_info script_run string_utils study substring tables
+  ucd valid_utf xclass)
+list(TRANSFORM pcre2_sources REPLACE ".+" "${pcre2}/pcre2_\\0.c")
+third_party_library(pcre2 "${pcre2_made}" ${pcre2_sources} "${pcre2_made}/pcre2_chartables.c")
+target_include_directories(pcre2 PRIVATE "${pcre2}")
+target_compile_definitions(pcre2
+  PUBLIC PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_UNICODE)
+
+add_library(third_party INTERFACE)
+target_link_libraries(third_party INTERFACE sqlite cjson csv utf8proc md pcre2 m)
