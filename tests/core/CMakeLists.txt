@@ -1,0 +1,10 @@
+# Each test_*.c is one program. The target core_tests builds them all, and CTest runs them.
+add_custom_target(core_tests)
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(${name} PRIVATE lapidary_core)
+  add_dependencies(core_tests ${name})
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()
