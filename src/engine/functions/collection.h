@@ -1,0 +1,31 @@
+// What the functions of arrays and maps share.
+#pragma once
+
+#include "base/map.h"
+#include "engine/call.h"
+
+// An empty array that can take `capacity` items. NULL, with the call failed, if that is too many.
+Value array_with_room(Call *call, uint64_t capacity);
+
+static inline void array_add(Value *array, Value item) {
+    array->items[array->count++] = item;
+}
+
+// NULL past either end.
+static inline Value item_or_null(Value array, int64_t index) {
+    return index >= 0 && (uint64_t)index < array.count ? array.items[index] : NULL_VALUE;
+}
+
+static inline bool is_true(Value value) {
+    return !value.is_null && value.integer;
+}
+
+// A struct of two fields, such as a map's entry.
+Value pair_value(Call *call, Value first, Value second);
+// Bytes for looking a value up in a Map. The two zeros of a DOUBLE are different keys.
+Bytes value_key(Call *call, const Type *type, Value value);
+// The entries as a map of that type. Fails the call when a key is NULL or repeats.
+Value checked_map(Call *call, const Type *type, Value entries);
+// The items of all the arrays or maps in one; NULL when one of them is.
+Value concatenated(Call *call, const Value *arrays, size_t count);
+Value fail_position_zero(Call *call);
