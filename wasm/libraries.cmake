@@ -47,5 +47,16 @@ target_include_directories(pcre2 PRIVATE "${pcre2}")
 target_compile_definitions(pcre2
   PUBLIC PCRE2_CODE_UNIT_WIDTH=8 PCRE2_STATIC PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_UNICODE)
 
+if(EMSCRIPTEN)
+  # A sort kept in memory never calls the progress handler, so it can't be cancelled. One that
+  # spills to temporary files does, and here those files are in memory too.
+  target_compile_definitions(sqlite PRIVATE SQLITE_TEMP_STORE=1)
+  # Visitors download every byte, so only SQLite's and libcsv's loops are worth the larger code.
+  target_compile_options(sqlite PRIVATE -O2)
+  foreach(library cjson utf8proc md pcre2)
+    target_compile_options(${library} PRIVATE -Os)
+  endforeach()
+endif()
+
 add_library(third_party INTERFACE)
 target_link_libraries(third_party INTERFACE sqlite cjson csv utf8proc md pcre2 m)

@@ -1,0 +1,14 @@
+// The module's entry point. instance.js wraps it and session_command as `command(json)`.
+#include "api/api.h"
+
+#include <emscripten.h>
+
+// clang-format off
+EM_JS(bool, host_should_stop, (void), { return Module["shouldStop"](); })
+// clang-format on
+
+Session *open_session(void);
+
+Session *open_session(void) {
+    return session_new("/project", host_should_stop);
+}
