@@ -13,5 +13,8 @@
 // should know: a title row that was skipped, or a column left as text because it is ambiguous.
 Table *csv_read(Bytes text, const char *name, FieldList declared, NameList *notes, Error *error);
 
+// libcsv has a function of this name, so ours is linked under another.
+#define csv_write csv_write_table
+
 // The visible columns, with a header. NULL is an empty field, and empty text is "".
 void csv_write(Buffer *out, const Table *table);
