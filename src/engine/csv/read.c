@@ -82,7 +82,7 @@ static bool read_header(Collector *collector, const Record *record) {
 static bool add_record(void *context, const Record *record) {
     Collector *collector = context;
     Reader *reader = &collector->reader;
-    if (csv_is_empty(record))
+    if (csv_is_empty(record, reader->layout.separator))
         return true;
     if (!reader->cells)
         return read_header(collector, record);

@@ -31,7 +31,7 @@ typedef struct {
     Bytes *fields; // `at` is NULL for an empty field without quotes
     int count;
     int line;
-    const char *start;
+    const char *start, *end;
 } Record;
 
 typedef enum { SPLIT_DONE, SPLIT_STOPPED, SPLIT_UNCLOSED_QUOTE, SPLIT_STRAY_QUOTE } SplitEnd;
@@ -43,7 +43,7 @@ SplitEnd csv_split(Layout layout, RecordVisitor *visit, void *context, Record *l
 // The first line, with its line end.
 Bytes csv_first_line(Bytes text);
 // Whether the record has nothing but separators and spaces.
-bool csv_is_empty(const Record *record);
+bool csv_is_empty(const Record *record, char separator);
 
 // layout.c
 

@@ -35,10 +35,9 @@ Bytes csv_first_line(Bytes text) {
     return (Bytes){text.at, MIN(length + 1, text.length)};
 }
 
-bool csv_is_empty(const Record *record) {
-    for (int i = 0; i < record->count; i++) {
-        Bytes field = record->fields[i];
-        if (field.at && (!field.length || bytes_trim(field).length))
+bool csv_is_empty(const Record *record, char separator) {
+    for (const char *at = record->start; at < record->end; at++) {
+        if (*at != separator && (unsigned char)*at > ' ')
             return false;
     }
     return true;
@@ -95,6 +94,7 @@ SplitEnd csv_split(Layout layout, RecordVisitor *visit, void *context, Record *l
             end = SPLIT_UNCLOSED_QUOTE;
         else if (splitter.is_whole) {
             hand_over(&splitter, last);
+            last->end = rest.at;
             end = visit(context, last) ? SPLIT_DONE : SPLIT_STOPPED;
             *last = (Record){.line = number + 1, .start = rest.at};
         }
