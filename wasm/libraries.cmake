@@ -38,10 +38,10 @@ set(pcre2_made "${CMAKE_CURRENT_BINARY_DIR}/pcre2")
 configure_file("${pcre2}/config.h.generic" "${pcre2_made}/config.h" COPYONLY)
 configure_file("${pcre2}/pcre2.h.generic" "${pcre2_made}/pcre2.h" COPYONLY)
 configure_file("${pcre2}/pcre2_chartables.c.dist" "${pcre2_made}/pcre2_chartables.c" COPYONLY)
-set(pcre2_sources auto_possess chkdint compile compile_class context error extuni find_bracket
-  match match_data newline ord2utf pattern_info script_run string_utils study substring tables
-  ucd valid_utf xclass)
-list(TRANSFORM pcre2_sources REPLACE ".+" "${pcre2}/pcre2_\\0.c")
+# Releases split the library into different files. Those left out are tools, or aren't used.
+file(GLOB pcre2_sources CONFIGURE_DEPENDS "${pcre2}/pcre2_*.c")
+list(FILTER pcre2_sources EXCLUDE REGEX
+  "/pcre2_(jit_.*|convert|dfa_match|dftables|fuzzsupport|printint|serialize|ucptables)\\.c$")
 third_party_library(pcre2 "${pcre2_made}" ${pcre2_sources} "${pcre2_made}/pcre2_chartables.c")
 target_include_directories(pcre2 PRIVATE "${pcre2}")
 target_compile_definitions(pcre2

@@ -1,0 +1,50 @@
+"""One local Spark with Delta for the whole tier, set up as a Databricks SQL warehouse is."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pyspark
+import pytest
+from pyspark.sql import SparkSession
+
+HERE = Path(__file__).resolve().parent
+DELTA_JARS = HERE.parents[1] / "build" / "delta"
+CATALOGS = ["finance", "main"]
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    assert DELTA_JARS.exists(), "`python3 tests/run.py warehouse` fetches Delta."
+    folder = tmp_path_factory.mktemp("spark")
+    jars = Path(pyspark.__file__).parent / "jars" / "*"
+    compiler = ["javac", "-proc:none", "-nowarn", "-cp", jars, "-d", folder / "classes"]
+    subprocess.run([*compiler, HERE / "NamedCatalog.java"], check=True)
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    settings = {
+        "spark.master": "local[1]",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.memory": "2g",
+        "spark.driver.extraClassPath": f"{folder / 'classes'}{os.pathsep}{DELTA_JARS / '*'}",
+        "spark.sql.ansi.enabled": "true",
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.warehouse.dir": folder / "tables",
+        "spark.sql.sources.default": "delta",
+        "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+        "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+        **{f"spark.sql.catalog.{name}": "NamedCatalog" for name in CATALOGS},
+        # The rest suits many small queries on one core.
+        "spark.sql.shuffle.partitions": "1",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.databricks.delta.snapshotPartitions": "1",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+        " -XX:ReservedCodeCacheSize=256m",
+    }
+    session = SparkSession.builder.config(map=settings).getOrCreate()
+    session.sparkContext.setLogLevel("OFF")
+    yield session
+    session.stop()

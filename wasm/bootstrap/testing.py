@@ -1,0 +1,82 @@
+"""Gets what only the tests need."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from . import pins
+from .conda import use_packages
+from .shell import BUILD, ROOT, SetupError, is_made, making, output_of, run
+
+CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
+
+
+def install_debian_package(package: str, otherwise: str) -> None:
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    if not all(map(shutil.which, [*sudo, "apt-get"])):
+        raise SetupError(otherwise)
+    if sudo:
+        print(f"The tests need Debian's {package}. Installing it takes sudo.", flush=True)
+        if subprocess.run(["sudo", "--validate"], check=False).returncode:
+            raise SetupError(otherwise)
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
+    run("Reading Debian's package lists", [*apt, "update"])
+    run(f"Installing {package}", [*apt, "install", "--yes", "--no-install-recommends", package])
+
+
+def use_c_compiler() -> None:
+    if not shutil.which(os.environ.get("CC", "cc")):
+        install_debian_package("build-essential", "Install gcc or clang, and try again.")
+
+
+def use_chromium() -> None:
+    """Sets LAPIDARY_CHROMIUM."""
+    if os.environ.get("LAPIDARY_CHROMIUM"):
+        return
+    if not any(map(shutil.which, CHROMIUM_NAMES)):
+        advice = "Install Chromium or Chrome, and set LAPIDARY_CHROMIUM to its path."
+        install_debian_package("chromium", advice)
+    os.environ["LAPIDARY_CHROMIUM"] = next(filter(None, map(shutil.which, CHROMIUM_NAMES)))
+
+
+@functools.cache
+def use_test_tools() -> Path:
+    """Gives the folder of pytest and the linters."""
+    return use_packages("test-tools", pins.TEST_TOOLS) / "bin"
+
+
+def use_java() -> None:
+    # Spark 4.1 runs on Java 17 and 21 only.
+    if not (output_of(["javac", "-version"]) or "").startswith(("javac 17", "javac 21")):
+        os.environ["JAVA_HOME"] = str(use_packages("java", [pins.JAVA]) / "lib" / "jvm")
+
+
+def get_delta() -> None:
+    pom = ROOT / "tests" / "warehouse" / "pom.xml"
+    folder, recipe = BUILD / "delta", pom.read_text(encoding="utf-8")
+    if is_made(folder, recipe):
+        return
+    if not shutil.which("mvn"):
+        use_packages("maven", [pins.MAVEN, pins.JAVA])
+    # Spark has its own, newer copies of the rest of what Delta asks for.
+    copy = ["dependency:copy-dependencies", "-DincludeGroupIds=io.delta,io.unitycatalog"]
+    with making(folder, recipe):
+        run("Fetching Delta", ["mvn", "-B", "-f", pom, *copy, f"-DoutputDirectory={folder}"])
+
+
+def use_spark() -> Path:
+    """Gives a Python that has pyspark and pytest."""
+    use_java()
+    get_delta()
+    folder = BUILD / "spark"
+    python = folder / "bin" / "python"
+    recipe = " ".join([str(folder), *pins.TEST_TOOLS, *pins.SPARK])
+    if not is_made(folder, recipe):
+        with making(folder, recipe):
+            run("Making build/spark", [use_test_tools() / "python", "-m", "venv", folder])
+            run("Installing Spark", [python, "-m", "pip", "install", *pins.SPARK])
+    return python
