@@ -37,13 +37,30 @@ CivilDate civil_from_days(int64_t days) {
     int64_t year = floor_divide(days * 400, DAYS_PER_ERA) + 1;
     while (days_before_year(year) > days)
         year--;
-    int day_of_year = (int)(days - days_before_year(year));
-    int months = (5 * day_of_year + 2) / 153, month = (months + 2) % 12 + 1;
-    return (CivilDate){(int)year + (month < 3), month, day_of_year - days_before_month(months) + 1};
+    int since_march = (int)(days - days_before_year(year));
+    int months = (5 * since_march + 2) / 153, month = (months + 2) % 12 + 1;
+    return (CivilDate){(int)year + (month < 3), month, since_march - days_before_month(months) + 1};
 }
 
 int weekday_of(int64_t days) {
     return (int)floor_modulo(days + 3, 7);
+}
+
+int day_of_year(int64_t days) {
+    return (int)(days - days_from_civil((CivilDate){civil_from_days(days).year, 1, 1})) + 1;
+}
+
+const char *month_name(int month) {
+    static const char *const names[] = {"January",   "February", "March",    "April",
+                                        "May",       "June",     "July",     "August",
+                                        "September", "October",  "November", "December"};
+    return names[month - 1];
+}
+
+const char *weekday_name(int weekday) {
+    static const char *const names[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                        "Friday", "Saturday", "Sunday"};
+    return names[weekday];
 }
 
 int64_t days_add_months(int64_t days, int64_t months) {

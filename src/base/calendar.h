@@ -27,6 +27,11 @@ int64_t days_from_civil(CivilDate date);
 CivilDate civil_from_days(int64_t days);
 // Monday is 0.
 int weekday_of(int64_t days);
+// From 1.
+int day_of_year(int64_t days);
+// In English: January is 1, and Monday 0. The first three letters are the short form.
+const char *month_name(int month);
+const char *weekday_name(int weekday);
 // The same day of the month, or the month's last when it is shorter.
 int64_t days_add_months(int64_t days, int64_t months);
 

@@ -12,9 +12,11 @@ extern const ImplementationGroup operator_implementations, arithmetic_implementa
     datetime_implementations, array_implementations, map_implementations, json_implementations,
     generator_implementations;
 extern const ImplementationGroup array_lambda_implementations;
+extern const ImplementationGroup datetime_convert_implementations;
 
 const Implementation *implementation_find(const char *name) {
     static const ImplementationGroup *const groups[] = {
+        &datetime_convert_implementations,
         &array_lambda_implementations,
         &operator_implementations,  &arithmetic_implementations, &conditional_implementations,
         &aggregate_implementations, &window_implementations,     &numeric_implementations,

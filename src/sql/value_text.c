@@ -2,6 +2,7 @@
 #include "base/calendar.h"
 #include "base/floating.h"
 #include "base/text.h"
+#include "base/zone.h"
 #include "sql/interval.h"
 #include "sql/value.h"
 
@@ -99,15 +100,22 @@ static bool is_time_alone(Bytes text) {
 }
 
 static Reading parse_timestamp(const Type *type, Bytes text, Value *out) {
-    Bytes zone;
+    Bytes zone_name;
     int64_t offset = 0;
-    if (!timestamp_parse(text, &out->integer, &zone))
+    if (!timestamp_parse(text, &out->integer, &zone_name))
         return type->kind == TYPE_TIMESTAMP && is_time_alone(text) ? READ_UNSUPPORTED
                                                                    : READ_MALFORMED;
-    if (zone.length && !zone_offset_parse(zone, &offset))
-        return is_letter(zone.at[0]) ? READ_UNSUPPORTED : READ_MALFORMED;
-    return well_formed(type->kind == TYPE_TIMESTAMP_NTZ ||
-                       !__builtin_sub_overflow(out->integer, offset, &out->integer));
+    if (!zone_name.length)
+        return READ_OK;
+    Zone zone;
+    ZoneSearch search = zone_find(zone_name, &zone);
+    if (search != ZONE_FOUND)
+        return search == ZONE_UNKNOWN ? READ_MALFORMED : READ_UNSUPPORTED;
+    if (type->kind == TYPE_TIMESTAMP_NTZ)
+        return READ_OK;
+    if (!zone_offset_of_local(&zone, out->integer, &offset))
+        return READ_UNSUPPORTED;
+    return well_formed(!__builtin_sub_overflow(out->integer, offset, &out->integer));
 }
 
 Reading value_parse(const Type *type, Bytes text, Value *out) {

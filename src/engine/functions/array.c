@@ -179,6 +179,9 @@ static Value slice(Call *call, const Value *args) {
     start = start > 0 ? start - 1 : count + start;
     if (start < 0 || start >= count)
         return nested_value(call->arena, 0);
+    // The warehouse's sum wraps around here, and what it then gives is an accident.
+    if (start + length > INT32_MAX)
+        return call_fail(call, UNSUPPORTED, "The preview can't take a slice this long.");
     return (Value){.items = args[0].items + start, .count = (size_t)MIN(length, count - start)};
 }
 

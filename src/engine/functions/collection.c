@@ -15,7 +15,18 @@ Value pair_value(Call *call, Value first, Value second) {
     return pair;
 }
 
+static Value with_plain_zeros(Call *call, const Type *type, Value value) {
+    if (value.is_null || !is_nested(type))
+        return !value.is_null && is_floating(type) && value.real == 0 ? real_value(0) : value;
+    Value copy = nested_value(call->arena, value.count);
+    for (size_t i = 0; i < value.count; i++)
+        copy.items[i] = with_plain_zeros(call, item_type(type, i), value.items[i]);
+    return copy;
+}
+
 Bytes value_key(Call *call, const Type *type, Value value) {
+    if (is_nested(type))
+        value = with_plain_zeros(call, type, value);
     Buffer key = {.arena = call->arena};
     value_encode(&key, type, value);
     return buffer_bytes(&key);

@@ -22,7 +22,8 @@ static inline bool is_true(Value value) {
 
 // A struct of two fields, such as a map's entry.
 Value pair_value(Call *call, Value first, Value second);
-// Bytes for looking a value up in a Map. The two zeros of a DOUBLE are different keys.
+// Bytes for looking a value up in a Map. As in the warehouse, 0.0 and -0.0 are different keys,
+// except inside a nested value.
 Bytes value_key(Call *call, const Type *type, Value value);
 // The entries as a map of that type. Fails the call when a key is NULL or repeats.
 Value checked_map(Call *call, const Type *type, Value entries);

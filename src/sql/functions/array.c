@@ -1,6 +1,6 @@
 // Functions of arrays.
 #include "sql/coerce.h"
-#include "sql/functions/collection.h"
+#include "sql/functions/arguments.h"
 #include "sql/functions/resolvers.h"
 
 // Brings the first argument's items and the last argument to one type, and returns the array's.
@@ -37,9 +37,40 @@ static const Type *resolve_append(Checker *checker, Expr *call) {
 }
 
 static const Type *resolve_insert(Checker *checker, Expr *call) {
-    if (call->args.count == 3 && expr_as_written(call->args.at[1])->type->kind > TYPE_INT)
-        return reject_call(checker, call->args.at[1], "The position must be an INT. Cast it.");
+    require_typed(checker, call, 1);
+    require_written_as(checker, call, 1, TYPE_TINYINT, TYPE_INT);
     return match_last(checker, call, false);
+}
+
+static const Type *resolve_repeat(Checker *checker, Expr *call) {
+    require_written_as(checker, call, 1, TYPE_INT, TYPE_INT);
+    return call->type;
+}
+
+static const Type *resolve_flatten(Checker *checker, Expr *call) {
+    const Type *given = expr_as_written(call->args.at[0])->type;
+    if (given->kind != TYPE_ARRAY || given->element->kind != TYPE_ARRAY)
+        return reject_call(checker, call, "flatten needs an array of arrays.");
+    return call->type;
+}
+
+// Whether the types differ at most in the names of their fields.
+static bool same_shape(const Type *a, const Type *b) {
+    if (!is_nested(a) || a->kind != b->kind || a->fields.count != b->fields.count)
+        return type_equal(a, b);
+    for (int i = 0; i < a->fields.count; i++)
+        if (!same_shape(a->fields.at[i].type, b->fields.at[i].type))
+            return false;
+    return !a->element || same_shape(a->element, b->element);
+}
+
+static const Type *resolve_aggregate(Checker *checker, Expr *call) {
+    const Type *start = call->args.at[1]->type, *merged = call->args.at[2]->type;
+    if (same_shape(start, merged))
+        return call->type;
+    return reject_call(checker, call->args.at[2],
+                       "This lambda gives %s, but the start is %s. Cast one to the other's type.",
+                       type_sql(checker->arena, merged), type_sql(checker->arena, start));
 }
 
 static const Type *resolve_pair(Checker *checker, Expr *call) {
@@ -66,6 +97,8 @@ static const Type *resolve_join(Checker *checker, Expr *call) {
     if (is_nested(call->args.at[0]->type->element))
         return reject_call(checker, call->args.at[0], "array_join needs an array of plain values.");
     cast_argument_to(checker, call, 0, texts);
+    for (int i = 1; i < call->args.count; i++)
+        require_written_as(checker, call, i, TYPE_STRING, TYPE_STRING);
     return call->type;
 }
 
@@ -115,7 +148,7 @@ static const Function rows[] = {
     {"array_append", "array<any>, any -> same", "Adds an item at the end.",
      "array_append(array(1, 2), 3)", .resolve = resolve_append},
     {"array_prepend", "array<any>, any -> same", "Adds an item at the start.",
-     "array_prepend(array(1, 2), 0)", .resolve = resolve_insert},
+     "array_prepend(array(1, 2), 0)", .resolve = resolve_append},
     {"array_insert", "array<any>, int, any -> same",
      "Adds an item at a position, from 1, or from -1 at the end. Gaps fill with NULL.",
      "array_insert(array('a', 'c'), 2, 'b')", .resolve = resolve_insert},
@@ -140,12 +173,12 @@ static const Function rows[] = {
      "Joins the items with a separator. NULLs are skipped, or become the third argument.",
      "array_join(array('a', NULL, 'b'), '-')", .resolve = resolve_join},
     {"array_repeat", "T, int -> array<T>", "An array that holds a value so many times.",
-     .example = "array_repeat('ab', 3)"},
+     "array_repeat('ab', 3)", .resolve = resolve_repeat},
     {"slice", "array<T>, int, int -> array<T>",
      "So many items from a position, counted from 1, or from -1 at the end.",
      .example = "slice(array(1, 2, 3, 4), 2, 2)"},
     {"flatten", "array<array<T>> -> array<T>", "Joins an array of arrays into one.",
-     .example = "flatten(array(array(1, 2), array(3)))"},
+     "flatten(array(array(1, 2), array(3)))", .resolve = resolve_flatten},
     {"arrays_zip", "array<any>... -> ?", "A struct for each position, of the arrays' items there.",
      "arrays_zip(array(1, 2), array('a', 'b'))", .resolve = resolve_zip},
     {"sequence", "any, any, any? -> ?",
@@ -170,10 +203,11 @@ static const Function rows[] = {
     {"forall", "array<T>, (T) => boolean -> boolean", "True if a lambda is true for every item.",
      .example = "forall(array(1, 2), x -> x > 1)"},
     {"aggregate",
-     "array<T>, U, (U, T) => U -> U | array<T>, U, (U, T) => U, (U) => V -> V",
+     "array<T>, U, (U, T) => any -> U | array<T>, U, (U, T) => any, (U) => V -> V",
      "Folds the items into one value from a start; a second lambda may finish it.",
      "aggregate(array(1, 2, 3), 0, (total, x) -> total + x)",
-     {"reduce"}},
+     {"reduce"},
+     .resolve = resolve_aggregate},
     {"zip_with", "array<T>, array<U>, (T, U) => V -> array<V>",
      "Combines two arrays item by item. The shorter is padded with NULL.",
      .example = "zip_with(array(1, 2), array(10, 20), (a, b) -> a + b)"},

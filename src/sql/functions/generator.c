@@ -1,6 +1,6 @@
 // Functions that make rows.
 #include "base/text.h"
-#include "sql/functions/collection.h"
+#include "sql/functions/arguments.h"
 
 static const Type *rows_of(Checker *checker, FieldList fields) {
     return type_array(checker->arena, type_struct(checker->arena, fields));
@@ -42,7 +42,8 @@ static const Type *resolve_stack(Checker *checker, Expr *call) {
             const Expr *arg = call->args.at[i];
             if (type->kind == TYPE_NULL)
                 type = arg->type;
-            if (arg->type->kind != TYPE_NULL && !type_equal(type, arg->type))
+            bool is_bare_null = arg->kind == EXPR_LITERAL && arg->type->kind == TYPE_NULL;
+            if (!is_bare_null && !type_equal(type, arg->type))
                 return reject_call(checker, arg, "This is %s in a column of %s. Cast it.",
                                    type_sql(checker->arena, arg->type),
                                    type_sql(checker->arena, type));

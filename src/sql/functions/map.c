@@ -1,6 +1,6 @@
 // Functions of maps and structs.
 #include "sql/coerce.h"
-#include "sql/functions/collection.h"
+#include "sql/functions/arguments.h"
 
 static const Type *resolve_struct(Checker *checker, Expr *call) {
     FieldList fields = {0};
@@ -102,9 +102,15 @@ static const Type *resolve_element(Checker *checker, Expr *call) {
         return NULL;
     if (call->args.at[0]->type->kind == TYPE_MAP)
         return match_key(checker, call, false);
-    const Type *index = expr_as_written(call->args.at[1])->type;
-    if (!is_integral(index) || index->kind == TYPE_BIGINT)
-        return reject_call(checker, call->args.at[1], "The position must be an INT. Cast it.");
+    require_typed(checker, call, 1);
+    require_written_as(checker, call, 1, TYPE_TINYINT, TYPE_INT);
+    return call->type;
+}
+
+static const Type *resolve_zip(Checker *checker, Expr *call) {
+    if (require_typed(checker, call, 0) && require_typed(checker, call, 1))
+        item_match(checker, call, map_key_type(expr_as_written(call->args.at[0])->type),
+                   map_key_type(expr_as_written(call->args.at[1])->type), true);
     return call->type;
 }
 
@@ -161,7 +167,7 @@ static const Function rows[] = {
      .example = "transform_values(map('a', 1), (k, v) -> v * 10)"},
     {"map_zip_with", "map<K,V>, map<K,W>, (K, V, W) => U -> map<K,U>",
      "Combines two maps key by key. A missing value is NULL.",
-     .example = "map_zip_with(map('a', 1), map('a', 2), (k, x, y) -> x + y)"},
+     "map_zip_with(map('a', 1), map('a', 2), (k, x, y) -> x + y)", .resolve = resolve_zip},
 };
 
 FUNCTION_GROUP(map_functions, "Map and struct", rows);

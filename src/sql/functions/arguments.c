@@ -1,11 +1,12 @@
-#include "sql/functions/collection.h"
+#include "sql/functions/arguments.h"
 
 #include "sql/coerce.h"
 
 const char *literal_argument(Checker *checker, const Expr *call, int index) {
     const Expr *arg = call->args.at[index], *written = expr_as_written(arg);
-    if (constant_string(arg))
-        return constant_string(arg);
+    const char *text = constant_string(arg->expansion ? arg->expansion : arg);
+    if (text)
+        return text;
     bool is_valid = written->type->kind == TYPE_STRING && is_constant(checker, arg);
     check_fail(checker, is_valid ? UNSUPPORTED : "DATATYPE_MISMATCH", arg->span,
                "%s needs plain text in quotes here.", call->name);
@@ -52,6 +53,17 @@ const char *own_name(const Expr *arg) {
 
 void cast_argument_to(Checker *checker, Expr *call, int index, const Type *type) {
     call->args.at[index] = coerce(checker, call->args.at[index], type);
+}
+
+bool require_written_as(Checker *checker, const Expr *call, int index, TypeKind lowest,
+                        TypeKind highest) {
+    const Expr *arg = expr_as_written(call->args.at[index]);
+    TypeKind kind = arg->type->kind;
+    if (kind == TYPE_NULL || (kind >= lowest && kind <= highest))
+        return true;
+    reject_call(checker, arg, "%s needs %s here, not %s. Cast it.", call->name,
+                type_sql(checker->arena, type_of(highest)), type_sql(checker->arena, arg->type));
+    return false;
 }
 
 bool require_typed(Checker *checker, const Expr *call, int index) {

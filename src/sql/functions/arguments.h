@@ -1,4 +1,4 @@
-// What the resolvers of arrays, maps and structs share.
+// What the resolvers of collections, dates and JSON ask of their arguments.
 #pragma once
 
 #include "sql/check/checker.h"
@@ -13,5 +13,9 @@ const Type *item_match(Checker *checker, const Expr *call, const Type *item, con
 // The name that a struct's field takes from this argument, or NULL when it has none.
 const char *own_name(const Expr *arg);
 void cast_argument_to(Checker *checker, Expr *call, int index, const Type *type);
+// For the parameters that the warehouse doesn't cast to: reports an error unless the argument was
+// written as NULL or with a type from `lowest` to `highest`.
+bool require_written_as(Checker *checker, const Expr *call, int index, TypeKind lowest,
+                        TypeKind highest);
 // Reports an error when the argument is a bare NULL, which has no items to speak of.
 bool require_typed(Checker *checker, const Expr *call, int index);
