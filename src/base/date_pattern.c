@@ -24,7 +24,7 @@ static int longest_run(char letter) {
 static bool check_run(PatternPart part, bool for_reading, Error *error) {
     char letter = part.letter;
     bool is_named_offset = letter == 'O' || (letter == 'Z' && part.count == 4);
-    if (strchr("Bgv", letter) || (for_reading && is_named_offset))
+    if (strchr("gv", letter) || (for_reading && is_named_offset))
         return fail(error, UNSUPPORTED, NO_SPAN, "The preview can't use %c in a date pattern.",
                     letter);
     if (!longest_run(letter))
@@ -119,7 +119,7 @@ static void write_quarter(Buffer *out, int quarter, int count) {
         buffer_printf(out, "%s%d", count == 3 ? "Q" : count == 2 ? "0" : "", quarter);
 }
 
-static const char *utc_text(PatternPart part) {
+const char *pattern_part_for_utc(PatternPart part) {
     int count = part.count;
     switch (part.letter) {
     case 'X': return "Z";
@@ -172,7 +172,7 @@ void date_pattern_write(Buffer *out, const DatePattern *pattern, int64_t micros)
             write_number(out, time % MICROS_PER_SECOND * 1000, 9);
             out->length -= (size_t)(9 - count);
             break;
-        default: buffer_add(out, utc_text(*part)); break;
+        default: buffer_add(out, pattern_part_for_utc(*part)); break;
         }
     }
 }

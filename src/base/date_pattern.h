@@ -21,6 +21,9 @@ typedef struct {
 const DatePattern *date_pattern_compile(Arena *arena, Bytes text, bool for_reading, Error *error);
 void date_pattern_write(Buffer *out, const DatePattern *pattern, int64_t micros);
 
+// How a letter for a zone or an offset spells UTC.
+const char *pattern_part_for_utc(PatternPart part);
+
 typedef enum { PATTERN_READ, PATTERN_MISMATCH, PATTERN_UNKNOWN_ZONE } PatternReading;
 
 // Fields that the pattern lacks are those of 1970-01-01 00:00. A zone in the text moves the result

@@ -129,8 +129,8 @@ static int take_sixtieths(Reader *reader, bool after_colon) {
 }
 
 // By `form`, from 1: +01 or +0130, +0130, +01:30, and the last two with optional seconds.
-static bool read_offset(Reader *reader, int form, bool takes_z) {
-    if (takes_z && accept_word(reader, "Z"))
+static bool read_offset(Reader *reader, int form, const char *zero) {
+    if (zero && accept_word(reader, zero))
         return set(reader, 'X', 0);
     int sign = accept_word(reader, "-") ? -1 : accept_word(reader, "+");
     if (!sign || digits_ahead(reader, 2) < 2)
@@ -146,7 +146,7 @@ static bool read_offset(Reader *reader, int form, bool takes_z) {
 // those from mistakes.
 static bool read_zone(Reader *reader) {
     if (reader->text.length && (reader->text.at[0] == '+' || reader->text.at[0] == '-'))
-        return read_offset(reader, 5, false);
+        return read_offset(reader, 5, NULL);
     Bytes name = {reader->text.at, 0};
     for (; name.length < reader->text.length; name.length++) {
         char c = name.at[name.length];
@@ -173,9 +173,9 @@ static bool read_part(Reader *reader, const PatternPart *part, const PatternPart
                           : read_either(reader, 'G', "BC", "AD");
     case 'a': return read_either(reader, 'a', "AM", "PM");
     case 'S': return read_fraction(reader, count);
-    case 'X': return read_offset(reader, count, true);
-    case 'x': return read_offset(reader, count, false);
-    case 'Z': return read_offset(reader, count == 5 ? 5 : 2, count == 5);
+    case 'X':
+    case 'x': return read_offset(reader, count, pattern_part_for_utc(*part));
+    case 'Z': return read_offset(reader, count == 5 ? 5 : 2, pattern_part_for_utc(*part));
     case 'V':
     case 'z': return read_zone(reader);
     default:

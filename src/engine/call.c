@@ -13,9 +13,11 @@ extern const ImplementationGroup operator_implementations, arithmetic_implementa
     generator_implementations;
 extern const ImplementationGroup array_lambda_implementations;
 extern const ImplementationGroup datetime_convert_implementations;
+extern const ImplementationGroup json_convert_implementations;
 
 const Implementation *implementation_find(const char *name) {
     static const ImplementationGroup *const groups[] = {
+        &json_convert_implementations,
         &datetime_convert_implementations,
         &array_lambda_implementations,
         &operator_implementations,  &arithmetic_implementations, &conditional_implementations,

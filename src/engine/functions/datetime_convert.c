@@ -16,7 +16,7 @@ typedef struct {
     const void *made;
 } Memo;
 
-enum { MEMOS = 2 }; // one for each of the first arguments
+enum { MEMOS = 2 }; // convert_timezone has two zones
 
 static void free_memos(void *cache) {
     for (int i = 0; i < MEMOS; i++)
@@ -82,41 +82,6 @@ static Value convert_timezone(Call *call, const Value *args) {
     return shift(call, instant, FROM_UTC, args[call->count - 2].bytes);
 }
 
-static bool days_from_parts(Call *call, const Value *args, int64_t *days) {
-    CivilDate date = {(int)args[0].integer, (int)args[1].integer, (int)args[2].integer};
-    bool exists = llabs(args[0].integer) <= LARGEST_YEAR && civil_is_valid(date);
-    *days = exists ? days_from_civil(date) : 0;
-    if (!exists)
-        call_fail(call, "DATETIME_FIELD_OUT_OF_BOUNDS",
-                  "The year %d has no month %d with a day %d.", date.year, date.month, date.day);
-    return exists;
-}
-
-static Value make_date(Call *call, const Value *args) {
-    int64_t days;
-    return days_from_parts(call, args, &days) ? checked_moment(call, days) : NULL_VALUE;
-}
-
-// A second of exactly 60 stands for the start of the next minute.
-static Value make_timestamp(Call *call, const Value *args) {
-    int64_t days, hour = args[3].integer, minute = args[4].integer;
-    Int128 micros = args[5].units;
-    if (!days_from_parts(call, args, &days))
-        return NULL_VALUE;
-    if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || micros < 0 ||
-        micros > MICROS_PER_MINUTE)
-        return call_fail(
-            call,
-            micros > MICROS_PER_MINUTE && micros < MICROS_PER_MINUTE + MICROS_PER_SECOND
-                ? "INVALID_FRACTION_OF_SECOND"
-                : "DATETIME_FIELD_OUT_OF_BOUNDS",
-            "There is no time %d:%02d and %s seconds. Use try_%s to get NULL instead.", (int)hour,
-            (int)minute, call_show(call, call->types[5], args[5]), call->expr->name);
-    Value local = checked_moment(call, (Int128)days * MICROS_PER_DAY + hour * MICROS_PER_HOUR +
-                                           minute * MICROS_PER_MINUTE + micros);
-    return call->count == 7 ? shift(call, local, TO_UTC, args[6].bytes) : local;
-}
-
 static int64_t integer_or_zero(const Call *call, const Value *args, int index) {
     return index < call->count ? args[index].integer : 0;
 }
@@ -126,6 +91,57 @@ static Int128 clock_micros(const Call *call, const Value *args, int index) {
     return (Int128)integer_or_zero(call, args, index) * MICROS_PER_HOUR +
            integer_or_zero(call, args, index + 1) * MICROS_PER_MINUTE +
            (index + 2 < call->count ? args[index + 2].units : 0);
+}
+
+static CivilDate date_of(const Value *args) {
+    return (CivilDate){(int)args[0].integer, (int)args[1].integer, (int)args[2].integer};
+}
+
+static bool has_valid_date(const Value *args) {
+    return llabs(args[0].integer) <= LARGEST_YEAR && civil_is_valid(date_of(args));
+}
+
+static Value fail_date(Call *call, const Value *args) {
+    CivilDate date = date_of(args);
+    return call_fail(call, "DATETIME_FIELD_OUT_OF_BOUNDS", "There is no date %d-%02d-%02d.",
+                     date.year, date.month, date.day);
+}
+
+static Value make_date(Call *call, const Value *args) {
+    return has_valid_date(args) ? checked_moment(call, days_from_civil(date_of(args)))
+                                : fail_date(call, args);
+}
+
+static Value fail_time(Call *call, const Value *args) {
+    Int128 past_minute = args[5].units - MICROS_PER_MINUTE;
+    return call_fail(call,
+                     past_minute > 0 && past_minute < MICROS_PER_SECOND
+                         ? "INVALID_FRACTION_OF_SECOND"
+                         : "DATETIME_FIELD_OUT_OF_BOUNDS",
+                     "There is no time %d:%02d and %s seconds. Use try_%s to get NULL instead.",
+                     (int)args[3].integer, (int)args[4].integer,
+                     call_show(call, call->types[5], args[5]), call->expr->name);
+}
+
+// A second of exactly 60 stands for the start of the next minute.
+static bool has_valid_time(const Value *args) {
+    return args[3].integer >= 0 && args[3].integer < 24 && args[4].integer >= 0 &&
+           args[4].integer < 60 && args[5].units >= 0 && args[5].units <= MICROS_PER_MINUTE;
+}
+
+static Value make_timestamp(Call *call, const Value *args) {
+    if (!has_valid_date(args))
+        return fail_date(call, args);
+    if (!has_valid_time(args))
+        return fail_time(call, args);
+    Value local = checked_moment(call, (Int128)days_from_civil(date_of(args)) * MICROS_PER_DAY +
+                                           clock_micros(call, args, 3));
+    return call->count == 7 ? shift(call, local, TO_UTC, args[6].bytes) : local;
+}
+
+// An unknown zone, or a year too far off to hold, is still an error.
+static Value try_make_timestamp(Call *call, const Value *args) {
+    return has_valid_date(args) && has_valid_time(args) ? make_timestamp(call, args) : NULL_VALUE;
 }
 
 static int64_t month_count(const Call *call, const Value *args) {
@@ -250,9 +266,9 @@ static const Implementation rows[] = {
     {"make_timestamp", make_timestamp},
     {"make_timestamp_ltz", make_timestamp},
     {"make_timestamp_ntz", make_timestamp},
-    {"try_make_timestamp", make_timestamp, NULL_ON_FAILURE},
-    {"try_make_timestamp_ltz", make_timestamp, NULL_ON_FAILURE},
-    {"try_make_timestamp_ntz", make_timestamp, NULL_ON_FAILURE},
+    {"try_make_timestamp", try_make_timestamp},
+    {"try_make_timestamp_ltz", try_make_timestamp},
+    {"try_make_timestamp_ntz", try_make_timestamp},
     {"make_interval", make_interval},
     {"try_make_interval", make_interval, NULL_ON_FAILURE},
     {"make_dt_interval", make_dt_interval},

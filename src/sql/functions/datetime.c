@@ -40,7 +40,7 @@ static const Type *resolve_date_part(Checker *checker, Expr *call) {
         return reject_part(checker, call, "INVALID_EXTRACT_FIELD",
                            "YEAR, YEAROFWEEK, QUARTER, MONTH, WEEK, DAY, DOW, DOW_ISO, DOY, HOUR, "
                            "MINUTE or SECOND");
-    if (type->kind != TYPE_STRING)
+    if (type->kind != TYPE_STRING && !is_datetime(type))
         require_written_as(checker, call, 1, TYPE_DATE, TYPE_TIMESTAMP);
     if (!is_datetime(type))
         cast_argument_to(checker, call, 1, type_of(part <= PART_DAY ? TYPE_DATE : TYPE_TIMESTAMP));
@@ -107,6 +107,11 @@ static const Type *resolve_uncast(Checker *checker, Expr *call) {
     return call->type;
 }
 
+static const Type *resolve_seconds(Checker *checker, Expr *call) {
+    require_written_as(checker, call, 0, TYPE_TINYINT, TYPE_DOUBLE);
+    return call->type;
+}
+
 // Without a pattern this is a cast. So it is for a date or time, whatever the pattern.
 static const Type *resolve_conversion(Checker *checker, Expr *call) {
     const Type *from = call->args.at[0]->type;
@@ -130,6 +135,8 @@ static const Type *resolve_unix_timestamp(Checker *checker, Expr *call) {
         "unix_micros(to_timestamp({1}, 'yyyy-MM-dd HH:mm:ss')) DIV 1000000",
         "unix_micros(to_timestamp({1}, {2})) DIV 1000000",
     };
+    if (call->args.count && !is_datetime(call->args.at[0]->type))
+        require_written_as(checker, call, 0, TYPE_STRING, TYPE_STRING);
     return define_call(checker, call, meanings[call->args.count]);
 }
 
@@ -285,15 +292,15 @@ static const Function rows[] = {
     {"date_from_unix_date", "int -> date", "The date so many days after 1970 began.",
      .example = "date_from_unix_date(20543)"},
     {"timestamp_seconds", "numeric -> timestamp", "The time so many seconds after 1970 began.",
-     .example = "timestamp_seconds(1774967405)"},
+     "timestamp_seconds(1774967405)", .resolve = resolve_seconds},
     {"timestamp_millis", "integral -> timestamp", "The time so many milliseconds after 1970 began.",
      .example = "timestamp_millis(1774967405250)"},
     {"timestamp_micros", "integral -> timestamp", "The time so many microseconds after 1970 began.",
      .example = "timestamp_micros(1774967405250000)"},
-    {"unix_timestamp", "-> bigint | datetime, string? -> bigint | string, string? -> bigint",
+    {"unix_timestamp", "-> bigint | string, string? -> bigint | datetime, string? -> bigint",
      "Seconds since 1970 for a time, for text read by a pattern, or with no argument, for now.",
      "unix_timestamp('31/03/2026', 'dd/MM/yyyy')", .resolve = resolve_unix_timestamp},
-    {"to_unix_timestamp", "datetime, string? -> bigint | string, string? -> bigint",
+    {"to_unix_timestamp", "string, string? -> bigint | datetime, string? -> bigint",
      "Seconds since 1970 for a time, or for text read by a pattern.",
      "to_unix_timestamp('2026-03-31 14:30:05')", .resolve = resolve_unix_timestamp},
     {"from_unixtime", "bigint, string? -> string",
