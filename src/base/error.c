@@ -1,6 +1,7 @@
 #include "base/error.h"
 
 bool vfail(Error *error, const char *code, Span span, const char *format, va_list args) {
+    error->is_settled = failed(error);
     if (!failed(error)) {
         error->code = code;
         error->span = span;
@@ -18,7 +19,7 @@ bool fail(Error *error, const char *code, Span span, const char *format, ...) {
 }
 
 void error_suggest(Error *error, const char *name, const char *replacement) {
-    if (!name)
+    if (!name || error->is_settled)
         return;
     error->message = arena_printf(error->arena, "%s Did you mean %s?", error->message, name);
     error->replacement = replacement;

@@ -23,6 +23,7 @@ typedef struct {
     const char *message;
     Span span;
     const char *replacement; // text that would mend the span, when there is an obvious one
+    bool is_settled;         // a later failure has been ignored, so its suggestion must be too
 } Error;
 
 // Valid SQL that the preview declines.

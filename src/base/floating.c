@@ -1,5 +1,6 @@
 #include "base/floating.h"
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 #include <float.h>
@@ -13,14 +14,52 @@ static double read_number(const char *text, bool single, char **end) {
     return single ? strtof(text, end) : strtod(text, end);
 }
 
+static int without_trailing_zeros(char *digits, int length) {
+    while (length > 1 && digits[length - 1] == '0')
+        length--;
+    digits[length] = '\0';
+    return length;
+}
+
+// Java 17, which the warehouse runs on, writes a whole number below 2^63 in full, rounding off only
+// the digits that lie within a quarter of the gap between numbers. That is not always the shortest.
+static int whole_digits(double number, bool single, char digits[TEXT_SIZE]) {
+    int spare_bits = ilogb(number) - (single ? FLT_MANT_DIG : DBL_MANT_DIG) - 1;
+    uint64_t unit = 1, whole = (uint64_t)number;
+    while (spare_bits > 1 && unit * 10 <= UINT64_C(1) << spare_bits)
+        unit *= 10;
+    int length =
+        snprintf(digits, TEXT_SIZE, "%llu", (unsigned long long)((whole + unit / 2) / unit * unit));
+    without_trailing_zeros(digits, length);
+    return length - 1;
+}
+
+// Java 17 also shuns a spelling that lies just halfway to the next number, and at a power of two
+// it takes the narrower gap below for the one above as well.
+static bool java_accepts(const char *text, double number, bool single) {
+    int exponent;
+    bool is_power_of_two = frexp(number, &exponent) == 0.5;
+    int gap_bits = exponent - (single ? FLT_MANT_DIG : DBL_MANT_DIG);
+    if (is_power_of_two)
+        return fabsl(strtold(text, NULL) - number) < ldexpl(1, gap_bits - 2);
+    Int128 spelled;
+    if (gap_bits < 1 || decimal_parse(bytes_of(text), 0, &spelled) != DECIMAL_READ)
+        return true;
+    Int128 half_gap = (Int128)1 << (gap_bits - 1);
+    return spelled != (Int128)number + half_gap && spelled != (Int128)number - half_gap;
+}
+
 // Fills `digits` and returns the power of ten of the first one.
 static int shortest_digits(double number, bool single, char digits[TEXT_SIZE]) {
+    if (number >= 1 && number < 0x1p63 && number == floor(number))
+        return whole_digits(number, single, digits);
     // Any shorter spelling of a normal number shows as trailing zeros at the guaranteed precision.
     bool normal = number >= (single ? FLT_MIN : DBL_MIN);
     char text[TEXT_SIZE];
     for (int count = !normal ? 2 : single ? FLT_DIG : DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
         snprintf(text, sizeof text, "%.*e", count - 1, number);
-        if (read_number(text, single, NULL) == number)
+        if (read_number(text, single, NULL) == number &&
+            (!normal || java_accepts(text, number, single)))
             break;
     }
     int length = 0;
@@ -28,9 +67,7 @@ static int shortest_digits(double number, bool single, char digits[TEXT_SIZE]) {
     for (; *at != 'e'; at++)
         if (*at != '.')
             digits[length++] = *at;
-    while (length > 1 && digits[length - 1] == '0')
-        length--;
-    digits[length] = '\0';
+    without_trailing_zeros(digits, length);
     return (int)strtol(at + 1, NULL, 10);
 }
 

@@ -6,19 +6,29 @@
 
 typedef LIST(const Source *) SourceList;
 
+// A function that only the warehouse has. Calls of it check and print, and the engine declines
+// them.
+typedef struct {
+    NameList path;        // a call may name it by any tail of this
+    FieldList parameters; // only their types count
+    const Type *result;
+} DeclaredFunction;
+
 // What a query may name besides its own columns.
 typedef struct {
     // The table at `path`. Without one it returns NULL, and may report why.
     const Source *(*find_table)(void *context, NameList path, Span span, Error *error);
     void *context;
     LIST(const Parameter *) parameters;
+    LIST(const DeclaredFunction *) functions;
 } Environment;
 
 typedef struct {
     Query *query;
-    int column_count;   // column ids are below this
-    unsigned marks;     // why the result may differ between runs or engines
-    SourceList sources; // one entry for each time that the query reads one
+    int column_count;        // column ids are below this
+    unsigned marks;          // why the result may differ between runs or engines
+    SourceList sources;      // one entry for each time that the query reads one
+    LIST(Span) float_inputs; // the arguments behind MARK_FLOAT_SUM, which a cast to DECIMAL mends
 } Checked;
 
 // Returns NULL after an error. `environment` may be NULL.

@@ -75,6 +75,7 @@ struct Function {
     // For operators: how it is spelled, and how tightly it binds.
     const char *symbol;
     Precedence precedence;
+    bool is_declared; // by the user, and so not in the table
 };
 
 typedef struct {

@@ -142,10 +142,20 @@ static bool windows_equal(const Window *a, const Window *b) {
 }
 
 static bool calls_equal(const Expr *a, const Expr *b) {
-    return a->function == b->function && !(a->function->marks & MARK_RANDOM) &&
+    return same_text(a->function->name, b->function->name) && !(a->function->marks & MARK_RANDOM) &&
            a->distinct == b->distinct && a->ignore_nulls == b->ignore_nulls &&
            expr_equal(a->filter, b->filter) && orders_equal(a->within, b->within) &&
            windows_equal(a->window, b->window);
+}
+
+// Databricks takes a + 1 for the key 1 + a. Only plain operands are tried, which keeps this linear.
+static bool is_swapped(const Expr *a, const Expr *b) {
+    if (!expr_is_call(a, "+") && !expr_is_call(a, "*") && !expr_is_call(a, "="))
+        return false;
+    bool has_plain =
+        !expr_as_written(a->args.at[0])->args.count || !expr_as_written(a->args.at[1])->args.count;
+    return has_plain && expr_equal(a->args.at[0], b->args.at[1]) &&
+           expr_equal(a->args.at[1], b->args.at[0]);
 }
 
 // A lambda's variables are its own, so two lambdas match when theirs stand in the same places.
@@ -166,7 +176,7 @@ bool expr_equal(const Expr *a, const Expr *b) {
     case EXPR_LITERAL: return value_compare(a->type, a->value, b->value) == 0;
     case EXPR_COLUMN: return columns_equal(a, b);
     case EXPR_PARAMETER: return a->parameter == b->parameter;
-    case EXPR_CALL: return calls_equal(a, b) && lists_equal(a->args, b->args);
+    case EXPR_CALL: return calls_equal(a, b) && (lists_equal(a->args, b->args) || is_swapped(a, b));
     case EXPR_CAST:
     case EXPR_CASE:
     case EXPR_FIELD:
@@ -227,6 +237,25 @@ void expr_collect_conjuncts(Arena *arena, Expr *expr, ExprList *found) {
     } else {
         PUSH(arena, *found, expr);
     }
+}
+
+bool expr_has(Arena *arena, const Expr *expr, bool (*test)(const Expr *)) {
+    if (test(expr))
+        return true;
+    ExprList children = expr_children(arena, expr);
+    EACH(child, children)
+        if (expr_has(arena, *child, test))
+            return true;
+    return false;
+}
+
+bool expr_uses_any(Arena *arena, const Expr *expr, ColumnList columns) {
+    ColumnList used = {0};
+    expr_collect_columns(arena, expr, &used);
+    EACH(column, used)
+        if (column_index(columns, *column) >= 0)
+            return true;
+    return false;
 }
 
 int column_index(ColumnList columns, const Column *column) {

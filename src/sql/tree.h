@@ -84,7 +84,7 @@ typedef enum {
     EXPR_STAR,      // syntax only: `path`.* EXCEPT (`args`)
     EXPR_COLUMN,    // checked only: `column`
     EXPR_PARAMETER, // `name`, and once checked `parameter`
-    EXPR_CALL,      // a function or an operator: `name`(`args`)
+    EXPR_CALL,      // a function or an operator: `name`(`args`); `path` if it is declared
     EXPR_CAST,      // args[0] to `type`
     EXPR_CASE,      // condition and result in turn, then the ELSE result if there is one
     EXPR_FIELD,     // args[0].`name`, of a struct or of each struct in an array
@@ -121,7 +121,7 @@ struct Expr {
     const Function *function;
     int overload;    // which of the function's signatures matched, from 0
     int field;       // the position of EXPR_FIELD's field
-    Expr *expansion; // what a call means, when its function is defined in SQL
+    Expr *expansion; // what a call means, when defined in SQL; `variables` may stand for args[0]
     ExprList probes; // what IN compares with: the query's columns, cast to the common types
 };
 
@@ -139,6 +139,7 @@ typedef struct {
     NameList aliases;
     Query *query;
     bool may_recurse;
+    int level_limit; // of MAX RECURSION LEVEL; 0 for the default
 
     ColumnList columns;
     bool is_recursive; // `query` is then the UNION ALL of an anchor and a step
@@ -230,7 +231,7 @@ struct Query {
     ColumnList keys, aggregates;
     Column *grouping_id; // with grouping sets: a bit per key that is rolled up, the first highest
     ColumnList windows;
-    Relation *generator; // one in the select list
+    Relation *generator; // the last in the select list, with any before it as its `left`
     ColumnList columns;  // the result; these may use the ones before them
     ColumnList outer;    // what it uses of the queries around it
 };
@@ -264,6 +265,11 @@ ExprList expr_children(Arena *arena, const Expr *expr);
 void expr_collect_columns(Arena *arena, const Expr *expr, ColumnList *found);
 // Adds the operands of a chain of ANDs, in order.
 void expr_collect_conjuncts(Arena *arena, Expr *expr, ExprList *found);
+
+// Whether the test holds for the expression or for any part of it outside subqueries.
+bool expr_has(Arena *arena, const Expr *expr, bool (*test)(const Expr *));
+// Whether the checked expression uses any of the columns.
+bool expr_uses_any(Arena *arena, const Expr *expr, ColumnList columns);
 
 // The position of the column in the list, or -1.
 int column_index(ColumnList columns, const Column *column);

@@ -9,11 +9,14 @@ static Value overflow(Call *call, const Value *args, const char *symbol, const c
         tolerant
             ? arena_printf(call->arena, " Cast to a wider type, or use %s to get NULL.", tolerant)
             : "";
-    return call_fail(
-        call,
-        call->type->kind == TYPE_DECIMAL ? "NUMERIC_VALUE_OUT_OF_RANGE" : "ARITHMETIC_OVERFLOW",
-        "%s %s %s doesn't fit in %s.%s", call_show(call, call->types[0], args[0]), symbol,
-        call_show(call, call->types[1], args[1]), type_sql(call->arena, call->type), advice);
+    TypeKind kind = call->type->kind;
+    return call_fail(call,
+                     kind == TYPE_DECIMAL ? "NUMERIC_VALUE_OUT_OF_RANGE"
+                     : kind < TYPE_INT    ? "BINARY_ARITHMETIC_OVERFLOW"
+                                          : "ARITHMETIC_OVERFLOW",
+                     "%s %s %s doesn't fit in %s.%s", call_show(call, call->types[0], args[0]),
+                     symbol, call_show(call, call->types[1], args[1]),
+                     type_sql(call->arena, call->type), advice);
 }
 
 // Stores an exact result, and says whether the call's type holds it.
@@ -141,7 +144,9 @@ static bool divides_by_zero(Call *call, const Value *args, const char *code, con
 }
 
 static Value divide_rounding(Call *call, const Value *args, Rounding rounding) {
-    if (divides_by_zero(call, args, "DIVIDE_BY_ZERO", "try_divide"))
+    if (divides_by_zero(call, args,
+                        is_interval(call->type) ? "INTERVAL_DIVIDED_BY_ZERO" : "DIVIDE_BY_ZERO",
+                        "try_divide"))
         return NULL_VALUE;
     if (is_floating(call->type))
         return real_value(args[0].real / args[1].real);

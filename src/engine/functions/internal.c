@@ -65,3 +65,38 @@ static Value nth_last_result(Call *call, void *state) {
 
 const Implementation nth_last_implementation = {"nth last",      NULL,          0,
                                                 sizeof(NthLast), nth_last_step, nth_last_result};
+
+static Value normal_value(Arena *arena, const Type *type, Value value) {
+    if (value.is_null || !is_nested(type))
+        return is_floating(type) && !value.is_null ? real_value(value.real + 0.0) : value;
+    Value normal = nested_value(arena, value.count);
+    for (size_t i = 0; i < value.count; i++)
+        normal.items[i] = normal_value(arena, item_type(type, i), value.items[i]);
+    return normal;
+}
+
+static Value normalize(Call *call, const Value *args) {
+    return normal_value(call->arena, call->type, args[0]);
+}
+
+const Implementation normal_implementation = {"normal", normalize, NEVER_FAILS};
+
+static void keep_extreme(Call *call, Values *best, Value value, int direction) {
+    if (best->count && direction * value_compare(call->type, value, best->at[0]) <= 0)
+        return;
+    best->count = 0;
+    PUSH(call->kept, *best, value_copy(call->kept, call->type, value));
+}
+
+static void smallest_step(Call *call, void *state, const Value *args) {
+    keep_extreme(call, state, args[0], -1);
+}
+
+static void largest_step(Call *call, void *state, const Value *args) {
+    keep_extreme(call, state, args[0], 1);
+}
+
+const Implementation smallest_implementation = {"min",          NULL,          0,
+                                                sizeof(Values), smallest_step, only_row_result};
+const Implementation largest_implementation = {"max",          NULL,         0,
+                                               sizeof(Values), largest_step, only_row_result};

@@ -12,6 +12,11 @@ extern const Implementation gather_rows_implementation;
 // The window behind lag … IGNORE NULLS: of the values that are not NULL, the nth from the end.
 extern const Implementation nth_last_implementation;
 
+// The value with every -0.0 in it made 0.0, so that equal values are held alike.
+extern const Implementation normal_implementation;
+// SQLite's own min and max, for frames that SQLite can't find.
+extern const Implementation smallest_implementation, largest_implementation;
+
 const Implementation *cast_implementation(const Expr *cast);
 // Whether every value is held in the same cell before the cast and after it.
 bool cast_changes_nothing(const Type *from, const Type *to);

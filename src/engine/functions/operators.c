@@ -1,4 +1,4 @@
-// Logic, comparison, bits and subscripts. AND and OR are in the lowering, which guards them.
+// Logic, comparison, bits and subscripts. AND, OR and NOT are in the lowering, which guards them.
 #include "engine/call.h"
 
 static Value exclusive_or(Call *call, const Value *args) {
@@ -48,7 +48,6 @@ static Value subscript(Call *call, const Value *args) {
 }
 
 static const Implementation rows[] = {
-    {"not", .sqlite = "(NOT $1)"},
     {"=", .sqlite = "($1 = $2)"},
     {"<>", .sqlite = "($1 <> $2)"},
     {"<", .sqlite = "($1 < $2)"},

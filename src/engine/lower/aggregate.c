@@ -5,13 +5,13 @@
 #include "engine/lower/lower.h"
 #include "sql/function.h"
 
-#include <math.h>
-
 // A window's frame must give every key, so only a query's ORDER BY drops the constant ones.
 static const char *key_list(Lowering *lowering, SortKeyList keys, bool reversed, bool keep_all) {
     NameList list = {0};
     EACH(key, keys) {
         Sql sql = lower_expression(lowering, key->expr);
+        if (is_nested(key->expr->type))
+            sql.text = lower_normal(lowering, key->expr->type, sql.text);
         if (sql.is_constant && !keep_all)
             continue;
         PUSH(lowering->arena, list,
@@ -27,23 +27,38 @@ const char *lower_sort_keys(Lowering *lowering, SortKeyList keys) {
     return key_list(lowering, keys, false, false);
 }
 
+// SQLite finds a RANGE by plain addition on whole numbers. Any other is found by our own code.
+static bool is_own_range(const Window *window) {
+    const Expr *offset = window->start.offset ? window->start.offset : window->end.offset;
+    if (window->frame != FRAME_RANGE || !offset)
+        return false;
+    const Type *key = window->order.at[0].expr->type;
+    return cell_kind_of(key) != CELL_INTEGER ||
+           (is_datetime(key) && offset->type->kind == TYPE_YEAR_MONTH);
+}
+
+// The sort key's value at that end of the frame.
+static const char *lower_range_end(Lowering *lowering, const SortKey *key, Bound bound) {
+    if (!bound.offset)
+        return lower_expression(lowering, key->expr).text;
+    const char *name = (bound.kind == BOUND_FOLLOWING) != key->descending ? "+" : "-";
+    Expr *end = expr_call(lowering->arena, name, key->expr, bound.offset, NULL);
+    end->function = function_find(name);
+    end->type = key->expr->type;
+    if (end->type->kind == TYPE_DECIMAL)
+        end->type = type_decimal(lowering->arena, DECIMAL_DIGITS, end->type->scale);
+    return lower_expression(lowering, end).text;
+}
+
 // The offset in the terms that the sort key is held in, without its sign.
 static const char *offset_text(Lowering *lowering, const Window *window, const Expr *offset,
                                bool *negative) {
     const Type *key = window->frame == FRAME_RANGE ? window->order.at[0].expr->type : offset->type;
     Value value = lower_constant(lowering, offset);
-    if (is_floating(key) && isfinite(value.real)) {
-        *negative = value.real < 0;
-        return arena_printf(lowering->arena, "%.17e", fabs(value.real));
-    }
-    if (cell_kind_of(key) != CELL_INTEGER)
-        return decline(lowering, offset->span, "RANGE over a key of more than 18 digits");
+    if (value.is_null)
+        return decline(lowering, offset->span, "a frame whose offset is NULL");
     int64_t amount = cell_from_value(lowering->arena, offset->type, value).integer;
-    bool counts_days = key->kind == TYPE_DATE && offset->type->kind == TYPE_DAY_TIME;
-    if ((is_datetime(key) && offset->type->kind == TYPE_YEAR_MONTH) ||
-        (counts_days && amount % MICROS_PER_DAY))
-        return decline(lowering, offset->span, "RANGE in months, or in parts of a day over dates");
-    amount /= counts_days ? MICROS_PER_DAY : 1;
+    amount /= key->kind == TYPE_DATE && offset->type->kind == TYPE_DAY_TIME ? MICROS_PER_DAY : 1;
     *negative = amount < 0;
     return arena_printf(lowering->arena, "%llu",
                         amount < 0 ? 0ull - (uint64_t)amount : (uint64_t)amount);
@@ -60,16 +75,27 @@ static const char *bound_text(Lowering *lowering, const Window *window, Bound bo
                         (bound.kind == BOUND_PRECEDING) != negative ? "PRECEDING" : "FOLLOWING");
 }
 
+static const char *frame_text(Lowering *lowering, const Window *window) {
+    const char *start = bound_text(lowering, window, window->start),
+               *end = bound_text(lowering, window, window->end);
+    // SQLite takes a frame that ends before it starts only when both ends lie on one side.
+    if (ends_with(start, "FOLLOWING") && !ends_with(end, "FOLLOWING"))
+        end = "0 FOLLOWING";
+    if (ends_with(end, "PRECEDING") && !ends_with(start, "PRECEDING"))
+        start = "0 PRECEDING";
+    return arena_printf(lowering->arena, " %s BETWEEN %s AND %s",
+                        window->frame == FRAME_ROWS ? "ROWS" : "RANGE", start, end);
+}
+
 static const char *over(Lowering *lowering, const Window *window, bool reversed,
                         const char *frame) {
     Arena *arena = lowering->arena;
     NameList partition = {0};
     EACH(key, window->partition)
-        PUSH(arena, partition, lower_expression(lowering, *key).text);
+        PUSH(arena, partition,
+             lower_normal(lowering, (*key)->type, lower_expression(lowering, *key).text));
     if (!frame && window->frame != FRAME_DEFAULT)
-        frame = arena_printf(
-            arena, " %s BETWEEN %s AND %s", window->frame == FRAME_ROWS ? "ROWS" : "RANGE",
-            bound_text(lowering, window, window->start), bound_text(lowering, window, window->end));
+        frame = frame_text(lowering, window);
     return arena_printf(arena, " OVER (%s%s%s%s)", partition.count ? "PARTITION BY " : "",
                         names_join(arena, partition, ","),
                         key_list(lowering, window->order, reversed, true), frame ? frame : "");
@@ -80,7 +106,11 @@ static const char *lower_neighbour(Lowering *lowering, const Expr *call) {
     const char *value = lower_expression(lowering, call->args.at[0]).text;
     const char *fallback =
         call->args.count > 2 ? lower_expression(lowering, call->args.at[2]).text : "NULL";
-    int64_t offset = call->args.count > 1 ? lower_constant(lowering, call->args.at[1]).integer : 1;
+    Value given =
+        call->args.count > 1 ? lower_constant(lowering, call->args.at[1]) : integer_value(1);
+    if (given.is_null)
+        return decline(lowering, call->span, "an offset that is NULL");
+    int64_t offset = given.integer;
     bool forward = expr_is_call(call, "lead") != (offset < 0);
     long long distance = offset < 0 ? -offset : offset;
     if (!call->ignore_nulls || !distance)
@@ -115,6 +145,11 @@ const char *lower_aggregate(Lowering *lowering, const Expr *call) {
     if (!implementation)
         return decline(lowering, call->span, call->name);
 
+    bool finds_range = window && is_own_range(window);
+    if (finds_range && !implementation->step)
+        implementation =
+            expr_is_call(call, "min") ? &smallest_implementation : &largest_implementation;
+
     const char *filter = call->filter ? lower_expression(lowering, call->filter).text : NULL;
     ExprList inputs = {call->args.at, call->args.count, 0};
     EACH(key, call->within)
@@ -122,12 +157,18 @@ const char *lower_aggregate(Lowering *lowering, const Expr *call) {
     NameList args = {0};
     EACH(input, inputs) {
         const char *text = lower_expression(lowering, *input).text;
-        // In a window, SQLite computes the arguments even of rows that FILTER drops.
         PUSH(arena, args,
-             filter && window ? arena_printf(arena, "CASE WHEN %s THEN %s END", filter, text)
-                              : text);
+             call->distinct && is_nested((*input)->type)
+                 ? lower_normal(lowering, (*input)->type, text)
+                 : text);
     }
-    const char *text = expr_is_call(call, "count") ? count_text_of(lowering, call, args)
+    if (finds_range) {
+        PUSH(arena, args, lower_expression(lowering, window->order.at[0].expr).text);
+        PUSH(arena, args, lower_range_end(lowering, &window->order.at[0], window->start));
+        PUSH(arena, args, lower_range_end(lowering, &window->order.at[0], window->end));
+    }
+    const char *text = finds_range                   ? NULL
+                       : expr_is_call(call, "count") ? count_text_of(lowering, call, args)
                        : implementation->sqlite
                            ? fill_template(lowering, implementation->sqlite, args)
                            : NULL;
@@ -135,11 +176,13 @@ const char *lower_aggregate(Lowering *lowering, const Expr *call) {
         Site *site;
         const char *name = lower_site(lowering, implementation, call, inputs, &site);
         site->is_distinct = call->distinct;
-        site->slides = window && window->frame != FRAME_DEFAULT &&
-                       window->start.kind != BOUND_UNBOUNDED_PRECEDING;
+        site->range = finds_range ? window : NULL;
+        site->slides = finds_range || (window && window->frame != FRAME_DEFAULT &&
+                                       window->start.kind != BOUND_UNBOUNDED_PRECEDING);
         text = arena_printf(arena, "%s(%s)", name, names_join(arena, args, ","));
     }
     if (filter)
         text = arena_printf(arena, "%s FILTER (WHERE %s)", text, filter);
-    return window ? arena_printf(arena, "%s%s", text, over(lowering, window, false, NULL)) : text;
+    const char *frame = finds_range ? " ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING" : NULL;
+    return window ? arena_printf(arena, "%s%s", text, over(lowering, window, false, frame)) : text;
 }

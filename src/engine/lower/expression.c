@@ -12,6 +12,14 @@ const char *decline(Lowering *lowering, Span span, const char *what) {
     return "NULL";
 }
 
+const char *storage_site(Lowering *lowering, SiteKind kind, const Type *type, int count,
+                         Site **site) {
+    *site =
+        site_new(lowering->program, NULL, expr_literal(lowering->arena, type, NULL_VALUE), count);
+    (*site)->kind = kind;
+    return arena_printf(lowering->arena, "f%d", lowering->program->sites.count - 1);
+}
+
 static const char *cell_text(Lowering *lowering, const Expr *expr, Cell cell) {
     if (cell.kind == CELL_NULL)
         return "NULL";
@@ -22,10 +30,10 @@ static const char *cell_text(Lowering *lowering, const Expr *expr, Cell cell) {
         !memchr(cell.bytes.at, '\'', cell.bytes.length))
         return arena_printf(lowering->arena, "'%.*s'", (int)cell.bytes.length, cell.bytes.at);
     // Anything else is handed over as it is, which needs no quoting and loses no digit.
-    Site *site = site_new(lowering->program, NULL, expr, 0);
-    site->is_constant = true;
+    Site *site;
+    const char *name = storage_site(lowering, SITE_CONSTANT, expr->type, 0, &site);
     site->constant = cell;
-    return arena_printf(lowering->arena, "f%d()", lowering->program->sites.count - 1);
+    return arena_printf(lowering->arena, "%s()", name);
 }
 
 static Sql constant(Lowering *lowering, const Expr *expr, Value value) {
@@ -38,6 +46,8 @@ const char *lower_column(Lowering *lowering, const Column *column) {
     int parameter = column_index(lowering->parameters, column);
     if (parameter >= 0)
         return arena_printf(lowering->arena, "?%d", parameter + 1);
+    if (column->variable < 0)
+        return lowering->held[column->id];
     if (column->definition && !column->is_inline && !lowering->computed[column->id])
         return lower_expression(lowering, column->definition).text;
     lowering->used[column->id] = true;
@@ -50,6 +60,16 @@ const char *lower_site(Lowering *lowering, const Implementation *implementation,
     for (int i = 0; i < args.count; i++)
         (*site)->call.types[i] = args.at[i]->type;
     return arena_printf(lowering->arena, "f%d", lowering->program->sites.count - 1);
+}
+
+const char *lower_normal(Lowering *lowering, const Type *type, const char *text) {
+    if (!type_contains(type, TYPE_DOUBLE) && !type_contains(type, TYPE_FLOAT))
+        return text;
+    Expr *value = expr_literal(lowering->arena, type, NULL_VALUE);
+    Site *site;
+    return arena_printf(
+        lowering->arena, "%s(%s)",
+        lower_site(lowering, &normal_implementation, value, (ExprList){&value, 1, 0}, &site), text);
 }
 
 // The columns that the lambda uses are passed to its call, after the call's own arguments.
@@ -88,7 +108,9 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
     bool is_random = expr->function && expr->function->marks & MARK_RANDOM,
          is_constant = !is_random;
     NameList args = {0}, captures = {0};
+    bool *risky = NEW_ARRAY(arena, bool, expr->args.count);
     for (int i = 0; i < expr->args.count; i++) {
+        int risks = lowering->risks;
         Sql arg = {.text = "NULL"};
         if (expr->args.at[i]->kind == EXPR_LAMBDA) {
             site->lambdas =
@@ -99,6 +121,7 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
             arg = lower_expression(lowering, expr->args.at[i]);
         }
         PUSH(arena, args, arg.text);
+        risky[i] = lowering->risks > risks;
         site->args[i] = arg.value;
         is_constant &= arg.is_constant;
     }
@@ -108,7 +131,9 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
     EACH(capture, captures)
         PUSH(arena, args, *capture);
     lowering->risks += is_random || !(implementation->traits & (NEVER_FAILS | NULL_ON_FAILURE));
-    return (Sql){arena_printf(arena, "%s(%s)", name, names_join(arena, args, ","))};
+    const char *guard = spare_operands(lowering, expr, args, risky);
+    return (Sql){arena_printf(arena, "%s%s(%s)%s", guard ? guard : "", name,
+                              names_join(arena, args, ","), guard ? " END" : "")};
 }
 
 const char *fill_template(Lowering *lowering, const char *template, NameList args) {
@@ -135,40 +160,49 @@ static NameList lower_all(Lowering *lowering, ExprList exprs) {
     return texts;
 }
 
-// SQLite's AND and OR evaluate both sides, so a side that may fail goes behind a CASE.
-static Sql lower_logic(Lowering *lowering, const Expr *call) {
-    Arena *arena = lowering->arena;
-    bool is_and = expr_is_call(call, "and");
-    const char *word = is_and ? " AND " : " OR ";
-    NameList texts = {0};
-    EACH(arg, call->args) {
+static Sql lower_plain(Lowering *lowering, const char *template, const Expr *call) {
+    NameList args = {0};
+    bool *risky = NEW_ARRAY(lowering->arena, bool, call->args.count);
+    for (int i = 0; i < call->args.count; i++) {
         int risks = lowering->risks;
-        const char *text = lower_expression(lowering, *arg).text;
-        if (lowering->risks > risks && texts.count) {
-            text = arena_printf(
-                arena, "CASE (%s) WHEN %d THEN %d WHEN %d THEN %s ELSE NULL%s%s END",
-                names_join(arena, texts, word), !is_and, !is_and, is_and, text, word, text);
-            texts.count = 0;
-        }
-        PUSH(arena, texts, text);
+        const Expr *arg = call->args.at[i];
+        const char *text = lower_expression(lowering, arg).text;
+        bool compares_items = call->function->symbol && is_nested(arg->type);
+        PUSH(lowering->arena, args,
+             compares_items ? lower_normal(lowering, arg->type, text) : text);
+        risky[i] = lowering->risks > risks;
     }
-    return (Sql){arena_printf(arena, "(%s)", names_join(arena, texts, word))};
+    const char *guard = spare_operands(lowering, call, args, risky);
+    const char *text = fill_template(lowering, template, args);
+    return (Sql){guard ? arena_printf(lowering->arena, "%s%s END", guard, text) : text};
+}
+
+static Sql lower_expansion(Lowering *lowering, const Expr *call) {
+    if (!call->variables.count)
+        return lower_expression(lowering, call->expansion);
+    const Column *variable = call->variables.at[0];
+    Held arg = hold(lowering, variable->type, lower_expression(lowering, call->args.at[0]).text);
+    lowering->held[variable->id] = arg.again;
+    return (Sql){arena_printf(lowering->arena, "CASE WHEN typeof(%s) <> '' THEN %s END", arg.first,
+                              lower_expression(lowering, call->expansion).text)};
 }
 
 static Sql lower_call(Lowering *lowering, const Expr *call) {
     if (call->expansion)
-        return lower_expression(lowering, call->expansion);
+        return lower_expansion(lowering, call);
     if (call->function->kind == FUNCTION_AGGREGATE || call->window)
         return (Sql){lower_aggregate(lowering, call)};
-    if (expr_is_call(call, "and") || expr_is_call(call, "or"))
-        return lower_logic(lowering, call);
+    if (expr_is_call(call, "and") || expr_is_call(call, "or") || expr_is_call(call, "not"))
+        return lower_truth(lowering, call, false);
+    if (call->function->is_declared)
+        return (Sql){decline(lowering, call->span,
+                             arena_printf(lowering->arena, "%s, which only the warehouse has",
+                                          call->function->name))};
     const Implementation *implementation = implementation_find(call->function->name);
     if (!implementation)
         return (Sql){decline(lowering, call->span, call->name)};
-    if (implementation->sqlite)
-        return (Sql){
-            fill_template(lowering, implementation->sqlite, lower_all(lowering, call->args))};
-    return lower_scalar(lowering, implementation, call);
+    return implementation->sqlite ? lower_plain(lowering, implementation->sqlite, call)
+                                  : lower_scalar(lowering, implementation, call);
 }
 
 const Expr *skip_free_casts(const Expr *expr) {
@@ -200,42 +234,6 @@ static Sql lower_case(Lowering *lowering, const Expr *expr) {
     return (Sql){buffer_text(&out)};
 }
 
-// The select list `exprs` is over the subquery's columns, which must be there by name.
-static const char *over_subquery(Lowering *lowering, const Query *query, const char *around,
-                                 ExprList exprs) {
-    NameList list = {0};
-    EACH(expr, exprs) {
-        const Column *column = expr_as_written(*expr)->column;
-        bool was_computed = lowering->computed[column->id];
-        lowering->computed[column->id] = true;
-        PUSH(lowering->arena, list, lower_expression(lowering, *expr).text);
-        lowering->computed[column->id] = was_computed;
-    }
-    return arena_printf(lowering->arena, "(SELECT %s FROM (%s))",
-                        fill_template(lowering, around, list),
-                        lower_query(lowering, query, query->columns));
-}
-
-static Sql lower_subquery(Lowering *lowering, const Expr *expr) {
-    Arena *arena = lowering->arena;
-    const Query *query = expr->query;
-    if (expr->kind == EXPR_EXISTS)
-        return (Sql){
-            arena_printf(arena, "EXISTS (%s)", lower_query(lowering, query, query->columns))};
-    if (expr->kind == EXPR_IN_QUERY) {
-        const char *left = names_join(arena, lower_all(lowering, expr->args), ",");
-        return (Sql){arena_printf(arena, "((%s) IN %s)", left,
-                                  over_subquery(lowering, query, "$*", expr->probes))};
-    }
-    // Left to itself, SQLite would take the first of many rows.
-    ExprList value = {0};
-    PUSH(arena, value, expr_column(arena, query->columns.at[0], expr->span));
-    Site *site;
-    const char *only = lower_site(lowering, &only_row_implementation, expr, value, &site);
-    lowering->risks++;
-    return (Sql){over_subquery(lowering, query, arena_printf(arena, "%s($1)", only), value)};
-}
-
 Sql lower_expression(Lowering *lowering, const Expr *expr) {
     if (++lowering->steps > MOST_STEPS)
         fail(lowering->program->error, LIMIT_EXCEEDED, expr->span,
@@ -249,8 +247,8 @@ Sql lower_expression(Lowering *lowering, const Expr *expr) {
     case EXPR_CASE: return lower_case(lowering, expr);
     case EXPR_FIELD: return lower_scalar(lowering, &field_implementation, expr);
     case EXPR_SUBQUERY:
-    case EXPR_EXISTS:
-    case EXPR_IN_QUERY: return lower_subquery(lowering, expr);
+    case EXPR_EXISTS: return lower_subquery(lowering, expr);
+    case EXPR_IN_QUERY: return lower_truth(lowering, expr, false);
     case EXPR_ERROR:
     case EXPR_NAME:
     case EXPR_STAR:
@@ -261,7 +259,7 @@ Sql lower_expression(Lowering *lowering, const Expr *expr) {
 
 Value lower_constant(Lowering *lowering, const Expr *expr) {
     Sql sql = lower_expression(lowering, expr);
-    if (sql.is_constant && !sql.value.is_null)
+    if (sql.is_constant)
         return sql.value;
     decline(lowering, expr->span, "this unless it is a plain value");
     return (Value){0};

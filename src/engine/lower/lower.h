@@ -28,6 +28,7 @@ typedef struct {
     bool is_correlated;    // the query runs once for each row of an outer one
     int risks;             // how many calls so far may fail, or must not run twice
     int steps;
+    const char **held; // by column id: what stands for a definition's first argument
 } Lowering;
 
 typedef struct {
@@ -53,6 +54,31 @@ const char *fill_template(Lowering *lowering, const char *template, NameList arg
 // Reports that the preview can't compute this, and returns stand-in text.
 const char *decline(Lowering *lowering, Span span, const char *what);
 
+// The text as a value that compares as Databricks compares it: -0.0 becomes 0.0.
+const char *lower_normal(Lowering *lowering, const Type *type, const char *text);
+// The name of a new SQLite function that keeps values of that type.
+const char *storage_site(Lowering *lowering, SiteKind kind, const Type *type, int count,
+                         Site **site);
+
+// operator.c
+// A value that is used more than once. `first` computes it, and must run before any `again`.
+typedef struct {
+    const char *first, *again;
+} Held;
+
+Held hold(Lowering *lowering, const Type *type, const char *text);
+// A boolean. `negated` says that an odd number of NOTs stand over it.
+Sql lower_truth(Lowering *lowering, const Expr *expr, bool negated);
+// `operands` have been lowered, and `risky` says whether each may fail. Returns what must go
+// before the operator's text, with " END" after it; or NULL. It may replace operands.
+const char *spare_operands(Lowering *lowering, const Expr *call, NameList operands,
+                           const bool *risky);
+// The texts with `word` between them, grouped so that SQLite's recursion stays shallow.
+const char *join_balanced(Lowering *lowering, NameList texts, const char *word);
+
+// subquery.c
+Sql lower_subquery(Lowering *lowering, const Expr *expr);
+
 // aggregate.c
 const char *lower_aggregate(Lowering *lowering, const Expr *call);
 // With the words ORDER BY; empty when no key can vary.
@@ -60,7 +86,7 @@ const char *lower_sort_keys(Lowering *lowering, SortKeyList keys);
 
 // condition.c
 // A filter in two parts, either of which may be NULL. SQLite may run `early` whenever it likes,
-// and use it for lookups. `late` holds whatever may fail, each piece behind those before it.
+// and use it for lookups. `late` holds whatever may fail, as the branches of a CASE.
 typedef struct {
     const char *early, *late;
 } Filter;
@@ -84,6 +110,8 @@ const char *lower_select(Lowering *lowering, const Query *query, ColumnList as);
 void list_used(Lowering *lowering, NameList *list, ColumnList columns);
 // The entries with commas between; SQL needs at least one.
 const char *list_text(Lowering *lowering, NameList list);
+// The SELECTs with a UNION between them, grouped so that SQLite's recursion stays shallow.
+const char *join_selects(Lowering *lowering, NameList selects, const char *word);
 void mark_used(Lowering *lowering, ColumnList columns);
 
 // stage.c
@@ -95,5 +123,8 @@ void stage_end(Lowering *lowering, Lowering before, const char *sql);
 // The name of a virtual table that gives the stage's rows as the used ones of `columns`.
 const char *scan_stage(Lowering *lowering, Stage *stage, ColumnList columns);
 const char *scan_new(Lowering *lowering, Scan scan, ColumnList columns);
+// Runs `write` for the SQL of a new stage with the used ones of `columns`, and gives its scan.
+const char *staged(Lowering *lowering, ColumnList columns,
+                   const char *(*write)(Lowering *, const void *), const void *context);
 // A column of the lowering's own, for a value that it computes in a layer below its use.
 Column *column_for(Lowering *lowering, Expr *definition);

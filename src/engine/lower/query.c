@@ -17,10 +17,22 @@ const char *list_text(Lowering *lowering, NameList list) {
     return list.count ? names_join(lowering->arena, list, ",") : "1";
 }
 
+const char *join_selects(Lowering *lowering, NameList selects, const char *word) {
+    enum { LONGEST_RUN = 32 };
+    if (selects.count <= LONGEST_RUN)
+        return names_join(lowering->arena, selects, word);
+    int half = selects.count / 2;
+    return arena_printf(
+        lowering->arena, "SELECT * FROM (%s" BARRIER ")%sSELECT * FROM (%s" BARRIER ")",
+        join_selects(lowering, (NameList){selects.at, half, 0}, word), word,
+        join_selects(lowering, (NameList){selects.at + half, selects.count - half, 0}, word));
+}
+
 static const char *lower_values(Lowering *lowering, const Query *query, ColumnList as) {
     Arena *arena = lowering->arena;
     NameList rows = {0}, list = {0};
     // Databricks computes every cell up front, so an error in an unused one counts.
+    int risks = lowering->risks;
     EACH(row, query->rows) {
         NameList cells = {0};
         EACH(cell, *row)
@@ -30,6 +42,7 @@ static const char *lower_values(Lowering *lowering, const Query *query, ColumnLi
     for (int i = 0; i < as.count; i++)
         if (lowering->used[as.at[i]->id])
             PUSH(arena, list, arena_printf(arena, "column%d AS c%d", i + 1, as.at[i]->id));
+    lowering->risks = risks;
     return arena_printf(arena, "SELECT %s FROM (VALUES (%s))" BARRIER, list_text(lowering, list),
                         names_join(arena, rows, "),("));
 }
@@ -45,9 +58,10 @@ static const char *lower_operand(Lowering *lowering, const Query *query, int ind
         if (!whole && !lowering->used[as.at[i]->id])
             continue;
         lowering->computed[operand->columns.at[i]->id] = true;
+        const char *text = lower_expression(lowering, query->rows.at[index].at[i]).text;
         PUSH(arena, list,
              arena_printf(arena, "%s AS c%d",
-                          lower_expression(lowering, query->rows.at[index].at[i]).text,
+                          whole ? lower_normal(lowering, as.at[i]->type, text) : text,
                           as.at[i]->id));
     }
     return arena_printf(arena, "SELECT %s FROM (%s)", list_text(lowering, list),
@@ -76,14 +90,26 @@ static const char *lower_set_operation(Lowering *lowering, const Query *query, C
                        : query->kind == QUERY_EXCEPT ? " EXCEPT "
                                                      : " INTERSECT ";
     return arena_printf(arena, "SELECT %s FROM (%s" BARRIER ")" BARRIER, list_text(lowering, used),
-                        names_join(arena, parts, word));
+                        join_selects(lowering, parts, word));
 }
+
+static int add_ctes(Lowering *lowering, const Query *query) {
+    int first = lowering->ctes.count;
+    EACH(cte, query->ctes) {
+        lowering->program->recurses |= (*cte)->is_recursive;
+        PUSH(lowering->arena, lowering->ctes,
+             (CteStage){*cte, (*cte)->query->outer.count ? NULL : stage_new(lowering)});
+    }
+    return first;
+}
+
+static void lower_ctes(Lowering *lowering, int first);
 
 static void lower_recursion(Lowering *lowering, const Cte *cte, Stage *stage) {
     const Query *query = cte->query;
     int last = query->operands.count - 1;
-    if (query->ctes.count)
-        decline(lowering, cte->span, "a WITH directly inside a recursive query");
+    int first_cte = add_ctes(lowering, query);
+    stage->level_limit = cte->level_limit;
     mark_used(lowering, cte->columns);
     Lowering before = stage_begin(lowering, stage, cte->columns);
     stage_end(lowering, before, lower_set_operation(lowering, query, cte->columns, 0, last));
@@ -93,6 +119,7 @@ static void lower_recursion(Lowering *lowering, const Cte *cte, Stage *stage) {
     before = stage_begin(lowering, stage->step, cte->columns);
     stage_end(lowering, before, lower_set_operation(lowering, query, cte->columns, last, last + 1));
     lowering->ctes.count--;
+    lower_ctes(lowering, first_cte);
 }
 
 // Each CTE is a stage, so that a long chain of them costs neither stack nor repeated work. One
@@ -114,19 +141,30 @@ static void lower_ctes(Lowering *lowering, int first) {
     }
 }
 
+// A plain LIMIT over a recursion ends it, even one that has no end of its own.
+static void stop_recursion_early(Lowering *lowering, const Query *query, int first_cte) {
+    if (!query->limit || !query->from || query->where || query->is_grouped || query->distinct ||
+        query->windows.count || query->order.count || query->generator ||
+        lowering->ctes.count == first_cte)
+        return;
+    const CteStage *last = &lowering->ctes.at[lowering->ctes.count - 1];
+    if (last->cte == query->from->cte && last->stage && last->stage->readers == 1)
+        last->stage->enough_rows =
+            (size_t)lower_constant(lowering, query->limit).integer +
+            (query->offset ? (size_t)lower_constant(lowering, query->offset).integer : 0);
+}
+
 const char *lower_query(Lowering *lowering, const Query *query, ColumnList as) {
     if (failed(lowering->program->error))
         return "";
-    int first_cte = lowering->ctes.count;
+    int first_cte = add_ctes(lowering, query);
     bool was_correlated = lowering->is_correlated;
     lowering->is_correlated = query->outer.count > 0;
-    EACH(cte, query->ctes)
-        PUSH(lowering->arena, lowering->ctes,
-             (CteStage){*cte, (*cte)->query->outer.count ? NULL : stage_new(lowering)});
     const char *sql = query->kind == QUERY_SELECT ? lower_select(lowering, query, as)
                       : query->kind == QUERY_VALUES
                           ? lower_values(lowering, query, as)
                           : lower_set_operation(lowering, query, as, 0, query->operands.count);
+    stop_recursion_early(lowering, query, first_cte);
     lower_ctes(lowering, first_cte);
     lowering->is_correlated = was_correlated;
     return sql;

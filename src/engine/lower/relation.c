@@ -10,8 +10,9 @@ static Stage *stage_of_cte(const Lowering *lowering, const Cte *cte) {
     return NULL;
 }
 
-static const char *as_subquery(Lowering *lowering, const Query *query, ColumnList as, bool staged) {
-    if (!staged || query->outer.count)
+static const char *as_subquery(Lowering *lowering, const Query *query, ColumnList as,
+                               bool is_staged) {
+    if (!is_staged || query->outer.count)
         return arena_printf(lowering->arena, "(%s)", lower_query(lowering, query, as));
     Stage *stage = stage_new(lowering);
     Lowering before = stage_begin(lowering, stage, as);
@@ -114,6 +115,21 @@ static int belongs_to(Lowering *lowering, const Expr *expr, const Relation *side
     return !used.count ? -1 : own == used.count ? 1 : own ? -1 : 0;
 }
 
+// The key, computed only for rows that pass the side's own conditions before `link`.
+static Expr *guarded_key(Lowering *lowering, ExprList conjuncts, Expr **link, const Relation *side,
+                         Expr *key) {
+    for (int i = (int)(link - conjuncts.at) - 1; i >= 0; i--) {
+        if (belongs_to(lowering, conjuncts.at[i], side) != 1)
+            continue;
+        Expr *choice = expr_new(lowering->arena, EXPR_CASE, key->span);
+        choice->type = key->type;
+        PUSH(lowering->arena, choice->args, conjuncts.at[i]);
+        PUSH(lowering->arena, choice->args, key);
+        key = choice;
+    }
+    return key;
+}
+
 // An index needs a stored column, so a key such as upper(name) is computed along with the side.
 static ColumnList extract_keys(Lowering *lowering, ExprList conjuncts, const Relation *side) {
     Arena *arena = lowering->arena;
@@ -127,7 +143,9 @@ static ColumnList extract_keys(Lowering *lowering, ExprList conjuncts, const Rel
                 belongs_to(lowering, args.at[i], side) != 1 ||
                 belongs_to(lowering, args.at[1 - i], side) != 0)
                 continue;
-            PUSH(arena, keys, column_for(lowering, args.at[i]));
+            PUSH(
+                arena, keys,
+                column_for(lowering, guarded_key(lowering, conjuncts, conjunct, side, args.at[i])));
             *conjunct = CLONE(arena, *conjunct);
             (*conjunct)->args.at = arena_copy(arena, args.at, 2 * sizeof(void *));
             (*conjunct)->args.at[i] = expr_column(arena, keys.at[keys.count - 1], args.at[i]->span);

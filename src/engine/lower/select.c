@@ -2,6 +2,9 @@
 #include "base/text.h"
 #include "engine/lower/lower.h"
 
+// SQLite compiles nested subqueries by recursion, so a taller stack is cut into stages.
+enum { MOST_LAYERS = 16 };
+
 typedef enum { LAYER_PLAIN, LAYER_GROUP, LAYER_DISTINCT } LayerKind;
 
 typedef struct Layer {
@@ -10,6 +13,8 @@ typedef struct Layer {
     Expr *filter;
     const Relation *generator;
     ColumnList passed, computed;
+    int height;     // how many layers are below it in the same statement
+    bool is_staged; // it is a statement of its own
 } Layer;
 
 // The layers so far, and what the next one will read.
@@ -22,6 +27,9 @@ typedef struct {
 static void push_layer(Lowering *lowering, Stack *stack, Layer layer) {
     layer.below = stack->top;
     layer.filter = stack->filter;
+    layer.height = layer.below && !layer.below->is_staged ? layer.below->height + 1 : 0;
+    layer.is_staged = (layer.is_staged || layer.height >= MOST_LAYERS) &&
+                      layer.kind == LAYER_PLAIN && !lowering->is_correlated;
     ColumnList columns = {layer.passed.at, layer.passed.count, 0};
     EACH(column, layer.computed) {
         PUSH(lowering->arena, columns, *column);
@@ -57,7 +65,12 @@ static void push_groups(Lowering *lowering, Stack *stack, const Query *query) {
     EACH(key, query->keys)
         if ((*key)->is_inline)
             PUSH(lowering->arena, computed_keys, *key);
-    compute(lowering, stack, computed_keys);
+    // Each grouping set reads the input anew.
+    if (computed_keys.count || query->sets.count > 1)
+        push_layer(lowering, stack,
+                   (Layer){.passed = stack->columns,
+                           .computed = computed_keys,
+                           .is_staged = query->sets.count > 1});
     push_layer(lowering, stack, (Layer){LAYER_GROUP, .passed = query->keys, .computed = results});
     if (query->grouping_id)
         PUSH(lowering->arena, stack->columns, query->grouping_id);
@@ -65,6 +78,8 @@ static void push_groups(Lowering *lowering, Stack *stack, const Query *query) {
 }
 
 static void push_generator(Lowering *lowering, Stack *stack, const Relation *generator) {
+    if (generator->left)
+        push_generator(lowering, stack, generator->left);
     push_layer(lowering, stack, (Layer){.passed = stack->columns});
     EACH(column, generator->columns)
         PUSH(lowering->arena, stack->columns, *column);
@@ -93,16 +108,40 @@ static Stack build_stack(Lowering *lowering, const Query *query) {
                    .columns = query->from ? query->from->columns : (ColumnList){0}};
     if (query->is_grouped)
         push_groups(lowering, &stack, query);
+    bool generates_last = false;
+    for (const Relation *generator = query->generator; generator; generator = generator->left)
+        generates_last |= expr_uses_any(lowering->arena, generator->call, query->windows);
+    if (query->generator && !generates_last)
+        push_generator(lowering, &stack, query->generator);
     compute_in_order(lowering, &stack, query->windows);
     if (query->qualify)
         stack.filter = query->qualify;
-    if (query->generator)
+    if (generates_last)
         push_generator(lowering, &stack, query->generator);
     compute_in_order(lowering, &stack, reused_results(lowering, query));
     return stack;
 }
 
 static const char *lower_layer(Lowering *lowering, const Query *query, const Layer *layer);
+
+typedef struct {
+    const Query *query;
+    const Layer *layer;
+} LayerOf;
+
+static const char *write_layer(Lowering *lowering, const void *context) {
+    const LayerOf *of = context;
+    return lower_layer(lowering, of->query, of->layer);
+}
+
+static const char *lower_below(Lowering *lowering, const Query *query, const Layer *below) {
+    if (!below->is_staged)
+        return arena_printf(lowering->arena, "(%s)", lower_layer(lowering, query, below));
+    ColumnList columns = {below->passed.at, below->passed.count, 0};
+    EACH(column, below->computed)
+        PUSH(lowering->arena, columns, *column);
+    return staged(lowering, columns, write_layer, &(LayerOf){query, below});
+}
 
 // FROM and WHERE. What is selected from them must have been lowered already.
 static const char *lower_input(Lowering *lowering, const Query *query, const Layer *layer) {
@@ -117,9 +156,10 @@ static const char *lower_input(Lowering *lowering, const Query *query, const Lay
         // The join is a guard too: what may fail sees only the rows that it kept.
         NameList list = {0};
         list_used(lowering, &list, from->columns);
-        return arena_printf(arena, " FROM (SELECT %s FROM %s%s" BARRIER ") WHERE %s",
+        return arena_printf(arena, " FROM (SELECT %s FROM %s%s" BARRIER ")%s",
                             list_text(lowering, list), lower_relation(lowering, from),
-                            filter_clause(lowering, "WHERE", (Filter){filter.early}), filter.late);
+                            filter_clause(lowering, "WHERE", (Filter){filter.early}),
+                            filter_clause(lowering, "WHERE", (Filter){.late = filter.late}));
     }
     const char *generated = "";
     if (layer->generator) {
@@ -129,10 +169,9 @@ static const char *lower_input(Lowering *lowering, const Query *query, const Lay
                          lower_unnest(lowering, layer->generator->columns, call->type,
                                       lower_expression(lowering, call).text));
     }
-    const char *rows = layer->below
-                           ? arena_printf(arena, "(%s)", lower_layer(lowering, query, layer->below))
-                       : from ? lower_relation(lowering, from)
-                              : "(SELECT 1)";
+    const char *rows = layer->below ? lower_below(lowering, query, layer->below)
+                       : from       ? lower_relation(lowering, from)
+                                    : "(SELECT 1)";
     return arena_printf(arena, " FROM %s%s%s", rows, generated,
                         filter_clause(lowering, "WHERE", filter));
 }
@@ -157,9 +196,10 @@ static const char *group_by(Lowering *lowering, const Query *query, const IntLis
         for (int j = 0; set && j < set->count; j++)
             is_key |= set->at[j] == i;
         const char *name = lower_column(lowering, query->keys.at[i]);
-        PUSH(arena, list, is_key ? name : arena_printf(arena, "NULL AS %s", name));
+        const char *key = is_key ? lower_normal(lowering, query->keys.at[i]->type, name) : "NULL";
+        PUSH(arena, list, arena_printf(arena, "%s AS %s", key, name));
         if (is_key)
-            PUSH(arena, keys, name);
+            PUSH(arena, keys, key);
         rolled_up = set ? rolled_up * 2 + !is_key : 0;
     }
     if (set)
@@ -183,7 +223,7 @@ static const char *lower_groups(Lowering *lowering, const Query *query, const La
         return group_by(lowering, query, NULL, results, input);
     EACH(set, query->sets)
         PUSH(lowering->arena, parts, group_by(lowering, query, set, results, input));
-    return names_join(lowering->arena, parts, " UNION ALL ");
+    return join_selects(lowering, parts, " UNION ALL ");
 }
 
 static const char *lower_layer(Lowering *lowering, const Query *query, const Layer *layer) {
@@ -191,35 +231,36 @@ static const char *lower_layer(Lowering *lowering, const Query *query, const Lay
         return arena_printf(lowering->arena, "%s" BARRIER, lower_groups(lowering, query, layer));
     NameList list = {0};
     if (layer->kind == LAYER_DISTINCT) {
-        EACH(column, layer->computed)
-            lowering->computed[(*column)->id] = false;
-        mark_used(lowering, layer->computed);
         EACH(column, layer->passed)
-            lowering->computed[(*column)->id] = lowering->used[(*column)->id] = true;
+            PUSH(lowering->arena, list,
+                 arena_printf(
+                     lowering->arena, "%s AS c%d",
+                     lower_normal(lowering, (*column)->type, lower_column(lowering, *column)),
+                     (*column)->id));
+    } else {
+        list_used(lowering, &list, layer->passed);
+        list_computed(lowering, &list, layer->computed);
     }
-    list_used(lowering, &list, layer->passed);
-    list_computed(lowering, &list, layer->computed);
     return arena_printf(lowering->arena, "SELECT %s%s%s" BARRIER,
                         layer->kind == LAYER_DISTINCT ? "DISTINCT " : "", list_text(lowering, list),
                         lower_input(lowering, query, layer));
 }
 
 static void push_distinct(Lowering *lowering, Stack *stack, const Query *query) {
-    Layer layer = {LAYER_DISTINCT};
-    EACH(column, query->columns) {
-        if (lowering->computed[(*column)->id])
-            PUSH(lowering->arena, layer.passed, *column);
-        else
-            PUSH(lowering->arena, layer.computed, *column);
-    }
-    push_layer(lowering, stack, layer);
+    ColumnList rest = {0};
+    EACH(column, query->columns)
+        if (!lowering->computed[(*column)->id])
+            PUSH(lowering->arena, rest, *column);
+    compute_in_order(lowering, stack, rest);
+    push_layer(lowering, stack, (Layer){LAYER_DISTINCT, .passed = query->columns});
 }
 
 static long long row_count(Lowering *lowering, const Expr *expr, long long absent) {
-    long long count = expr ? lower_constant(lowering, expr).integer : absent;
-    if (expr && count < 0)
+    Value value = expr ? lower_constant(lowering, expr) : integer_value(absent);
+    long long count = value.integer;
+    if (expr && (value.is_null || count < 0))
         fail(lowering->program->error, "INVALID_LIMIT_LIKE_EXPRESSION", expr->span,
-             "This can't be negative.");
+             "This can't be negative or NULL.");
     return count;
 }
 

@@ -42,7 +42,17 @@ const char *scan_new(Lowering *lowering, Scan scan, ColumnList columns) {
 
 const char *scan_stage(Lowering *lowering, Stage *stage, ColumnList columns) {
     PUSH(lowering->arena, lowering->stage->inputs, stage);
+    stage->readers++;
     return scan_new(lowering, (Scan){.stage = stage}, columns);
+}
+
+const char *staged(Lowering *lowering, ColumnList columns,
+                   const char *(*write)(Lowering *, const void *), const void *context) {
+    Stage *stage = stage_new(lowering);
+    const char *scan = scan_stage(lowering, stage, columns);
+    Lowering before = stage_begin(lowering, stage, columns);
+    stage_end(lowering, before, write(lowering, context));
+    return scan;
 }
 
 void lower_program(Program *program, const Checked *checked) {
@@ -50,6 +60,7 @@ void lower_program(Program *program, const Checked *checked) {
                          .arena = program->arena,
                          .used = NEW_ARRAY(program->arena, bool, checked->column_count),
                          .computed = NEW_ARRAY(program->arena, bool, checked->column_count),
+                         .held = NEW_ARRAY(program->arena, const char *, checked->column_count),
                          .column_count = checked->column_count};
     ColumnList columns = checked->query->columns;
     mark_used(&lowering, columns);

@@ -15,6 +15,7 @@ typedef struct {
     LIST(Value *) rows;
     int first_row;
     bool is_stale;
+    int low, high; // the rows that the state has seen
 } Group;
 
 static Group *enter(sqlite3_context *context, Site *site) {
@@ -60,15 +61,21 @@ static void step(sqlite3_context *context, int count, sqlite3_value **values) {
     Site *site = sqlite3_user_data(context);
     Call *call = &site->call;
     Group *group = enter(context, site);
-    if (!group || !takes_row(site, values) || (site->is_distinct && is_repeat(site, group)))
+    if (!group || (!takes_row(site, values) && !site->range) ||
+        (site->is_distinct && is_repeat(site, group)))
         return;
-    if (site->slides && !call->implementation->unstep) {
+    if (site->range || (site->slides && !call->implementation->unstep)) {
         Value *row = NEW_ARRAY(&group->row_memory, Value, count);
-        for (int i = 0; i < count; i++)
-            row[i] = value_copy(&group->row_memory, call->types[i], site->args[i]);
+        for (int i = 0; i < count; i++) {
+            const Type *type =
+                i < call->count ? call->types[i] : site->range->order.at[0].expr->type;
+            Cell cell = cell_from_sqlite(values[i], cell_kind_of(type));
+            row[i] =
+                value_copy(&group->row_memory, type, cell_to_value(&site->scratch, type, cell));
+        }
         PUSH(&group->row_memory, group->rows, row);
     }
-    if (!group->is_stale && !group->failed)
+    if (!group->is_stale && !group->failed && !site->range)
         call->implementation->step(call, group->state, site->args);
     leave(context, site, group);
 }
@@ -77,9 +84,9 @@ static void unstep(sqlite3_context *context, int count, sqlite3_value **values) 
     (void)count;
     Site *site = sqlite3_user_data(context);
     Group *group = enter(context, site);
-    if (!group || !takes_row(site, values))
+    if (!group || (!site->range && !takes_row(site, values)))
         return;
-    if (site->call.implementation->unstep) {
+    if (site->call.implementation->unstep && !site->range) {
         site->call.implementation->unstep(&site->call, group->state, site->args);
     } else {
         group->first_row++;
@@ -88,15 +95,54 @@ static void unstep(sqlite3_context *context, int count, sqlite3_value **values) 
     leave(context, site, group);
 }
 
-static void start_over(Site *site, Group *group) {
+// Brings the state to that of the rows from `low` to just before `high`.
+static void cover(Site *site, Group *group, int low, int high) {
     Call *call = &site->call;
-    arena_reset(&group->kept);
-    group->state = arena_alloc(&group->kept, call->implementation->state_size);
+    if (low != group->low || high < group->high) {
+        arena_reset(&group->kept);
+        group->state = arena_alloc(&group->kept, call->implementation->state_size);
+        group->high = low;
+        call->failed = call_cancelled(call);
+    }
+    for (int i = group->high; i < high && !call->failed; i++) {
+        bool is_taken = true;
+        for (int j = 0; j < call->count && !(call->implementation->traits & SEES_NULLS); j++)
+            is_taken &= !group->rows.at[i][j].is_null;
+        if (is_taken)
+            call->implementation->step(call, group->state, group->rows.at[i]);
+    }
+    group->low = low;
+    group->high = high;
     group->is_stale = false;
-    call->failed = call_cancelled(call);
-    for (int i = group->first_row; i < group->rows.count && !call->failed; i++)
-        call->implementation->step(call, group->state, group->rows.at[i]);
     group->failed = call->failed;
+}
+
+// How many rows sort before `bound`, or with `inclusive` no later than it.
+static int rows_before(const Site *site, const Group *group, Value bound, bool inclusive) {
+    const SortKey *sort = &site->range->order.at[0];
+    int low = 0, high = group->rows.count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        Value key = group->rows.at[middle][site->call.count];
+        int order = value_compare(sort->expr->type, key, bound);
+        bool is_reversed = key.is_null || bound.is_null ? !sort->nulls_first : sort->descending;
+        if ((is_reversed ? -order : order) < inclusive)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void cover_range(Site *site, Group *group) {
+    const Value *ends = group->rows.at[group->first_row] + site->call.count + 1;
+    int low = site->range->start.kind == BOUND_UNBOUNDED_PRECEDING
+                  ? 0
+                  : rows_before(site, group, ends[0], false);
+    int high = site->range->end.kind == BOUND_UNBOUNDED_FOLLOWING
+                   ? group->rows.count
+                   : rows_before(site, group, ends[1], true);
+    cover(site, group, low, MAX(low, high));
 }
 
 static void give_result(sqlite3_context *context) {
@@ -106,8 +152,10 @@ static void give_result(sqlite3_context *context) {
     if (!group || failed(site->call.error))
         return;
     arena_reset(&site->scratch);
-    if (group->is_stale)
-        start_over(site, group);
+    if (site->range)
+        cover_range(site, group);
+    else if (group->is_stale)
+        cover(site, group, group->first_row, group->rows.count);
     site_return(site, context,
                 group->failed ? NULL_VALUE
                               : site->call.implementation->result(&site->call, group->state));

@@ -89,17 +89,23 @@ static bool forget(Stage *stage, const Stage *changed, int visit) {
 static bool fill(Program *program, Stage *stage);
 
 static bool recurse(Program *program, Stage *stage) {
+    int most_levels = stage->level_limit ? stage->level_limit : MOST_RECURSION_LEVELS;
     Table *latest = stage->table;
     stage->table = table_new(stage->columns);
     for (int level = 1; latest; level++) {
         replace_table(stage->previous, latest);
         if (!latest->rows || !table_append(stage->table, latest, program->error))
             break;
-        if (level > MOST_RECURSION_LEVELS || stage->table->rows > MOST_RECURSIVE_ROWS)
-            return fail(program->error, "RECURSION_LEVEL_LIMIT_EXCEEDED", NO_SPAN,
+        if (stage->enough_rows && stage->table->rows >= stage->enough_rows)
+            break;
+        if (level > most_levels || stage->table->rows > MOST_RECURSIVE_ROWS)
+            return fail(program->error,
+                        level > most_levels ? "RECURSION_LEVEL_LIMIT_EXCEEDED"
+                                            : "RECURSION_ROW_LIMIT_EXCEEDED",
+                        NO_SPAN,
                         "The recursion passed Databricks' limit of %d levels or %s rows. Check "
                         "that it ends.",
-                        MOST_RECURSION_LEVELS, count_text(program->arena, MOST_RECURSIVE_ROWS));
+                        most_levels, count_text(program->arena, MOST_RECURSIVE_ROWS));
         forget(stage->step, stage->previous, ++program->visits);
         replace_table(stage->step, NULL);
         latest = fill(program, stage->step) ? table_retain(stage->step->table) : NULL;
@@ -117,6 +123,10 @@ static bool fill(Program *program, Stage *stage) {
     replace_table(stage, stage->source ? surroundings->read_source(surroundings->context,
                                                                    stage->source, program->error)
                                        : run_statement(program, stage));
+    // A long chain then holds two steps at a time. Recursion reads its inputs again and again.
+    EACH(input, stage->inputs)
+        if (!--(*input)->readers && !program->recurses)
+            replace_table(*input, NULL);
     return stage->table && (!stage->step || recurse(program, stage));
 }
 

@@ -2,6 +2,7 @@
 // lower/ makes one, and this folder runs it on a connection of its own.
 #pragma once
 
+#include "base/map.h"
 #include "engine/call.h"
 
 #include <sqlite3.h>
@@ -18,10 +19,13 @@ struct Stage {
     StageList inputs;
     // Recursion: `step` runs again and again, reading the last round's rows as `previous`.
     Stage *step, *previous;
+    int level_limit;
+    size_t enough_rows; // when not 0, its only reader wants no more
 
     Table *table;
     int version; // goes up each time that the table is replaced
     int visit;
+    int readers; // scans of it in statements that have yet to run
 };
 
 // A lambda is a statement of its own. Its variables come first among its parameters.
@@ -32,16 +36,28 @@ typedef struct {
     sqlite3_stmt *statement;
 } Lambda;
 
+typedef enum {
+    SITE_CALL,
+    SITE_CONSTANT, // f() gives `constant`
+    SITE_HOLD,     // f(x) gives x and keeps it as `constant`, which f() then gives
+    SITE_MEMO, // f(0, keys…) says whether the keys are known, f() gives their value, and f(1, x)
+               // sets it
+} SiteKind;
+
 // The SQLite function f<number>.
 typedef struct Site {
+    SiteKind kind;
     Call call;
     Arena scratch;
     Value *args;
     Lambda *lambdas;  // by argument, when any is one
     bool is_distinct; // an aggregate that sees each set of arguments once
     bool slides;      // a window whose first row moves
-    bool is_constant; // just gives `constant`
+    // A RANGE frame that SQLite can't find: each row's sort key and the frame's two ends follow
+    // the arguments, and SQLite's own frame runs from the current row to the last.
+    const Window *range;
     Cell constant;
+    Map memo;
 } Site;
 
 // The virtual table r<number>. Its columns are named after the checked tree's.
@@ -61,6 +77,7 @@ typedef struct {
     StageList stages;
     Stage *result;
     sqlite3 *db;
+    bool recurses;
     int visits; // walks over the stages so far
 } Program;
 
@@ -68,11 +85,12 @@ typedef struct {
 Table *program_run(Program *program);
 void program_free(Program *program);
 
-// site.c and aggregate.c
+// site.c, storage.c and aggregate.c
 Site *site_new(Program *program, const Implementation *implementation, const Expr *expr, int count);
 // Applies a scalar to `site->args`.
 Value site_apply(Site *site);
 int site_register(Program *program, int number);
+int storage_register(sqlite3 *db, const char *name, Site *site);
 int aggregate_register(sqlite3 *db, const char *name, Site *site);
 // Fills `site->args`, and says whether any is NULL.
 bool site_read_arguments(Site *site, sqlite3_value **values);

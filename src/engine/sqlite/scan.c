@@ -29,6 +29,7 @@ typedef struct {
     Arena arena;
     int *columns; // the table's column for each of ours
     LIST(Index *) indexes;
+    double *spreads; // by column of ours: about how many values it has, or 0 before we look
 } ScanTable;
 
 typedef struct {
@@ -62,6 +63,7 @@ static int connect_table(sqlite3 *db, void *scan, int count, const char *const *
     const int *slots = table->scan->stage->slots;
     IntList positions = table->scan->positions;
     table->columns = NEW_ARRAY(&table->arena, int, positions.count);
+    table->spreads = NEW_ARRAY(&table->arena, double, positions.count);
     for (int i = 0; i < positions.count; i++)
         table->columns[i] = slots ? slots[positions.at[i]] : positions.at[i];
     *out = &table->base;
@@ -89,22 +91,56 @@ static bool is_lookup(sqlite3_index_info *info, int i) {
            !sqlite3_vtab_in(info, i, -1) && sqlite3_vtab_rhs_value(info, i, &constant) != SQLITE_OK;
 }
 
+// Whole numbers are mostly keys, which fill their range.
+static double spread_of(ScanTable *table, int column) {
+    const Table *rows = table->scan->stage->table;
+    const Store *store = &rows->stores[table->columns[column]];
+    if (table->spreads[column] == 0) {
+        double low = INFINITY, high = -INFINITY;
+        for (size_t row = 0; row < rows->rows && store->kind != CELL_REAL; row++) {
+            if (store->kind == CELL_INTEGER && store->nulls[row])
+                continue;
+            double number =
+                store->kind == CELL_INTEGER ? (double)store->numbers[row] : store->codes[row];
+            low = MIN(low, number), high = MAX(high, number);
+        }
+        table->spreads[column] =
+            1 + (low <= high ? MIN(high - low, (double)rows->rows) : (double)rows->rows);
+    }
+    return table->spreads[column];
+}
+
+// The share of rows that are likely to pass a comparison with a constant.
+static double share_passing(ScanTable *table, sqlite3_index_info *info, int i) {
+    const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
+    sqlite3_value *constant;
+    bool is_list = sqlite3_vtab_in(info, i, -1);
+    if (!constraint->usable || constraint->iColumn < 0 ||
+        constraint->op >= SQLITE_INDEX_CONSTRAINT_NE ||
+        (!is_list && sqlite3_vtab_rhs_value(info, i, &constant) != SQLITE_OK))
+        return 1;
+    if (constraint->op != SQLITE_INDEX_CONSTRAINT_EQ)
+        return 0.3;
+    return fmin(1, (is_list ? 4 : 1) / spread_of(table, constraint->iColumn));
+}
+
 static int choose_index(sqlite3_vtab *base, sqlite3_index_info *info) {
     ScanTable *table = (ScanTable *)base;
     const Table *rows = table->scan->stage->table;
     Index index = {0};
+    double size = (double)rows->rows + 1, found = size, share = 1;
     for (int i = 0; i < info->nConstraint && index.count < MOST_KEYS; i++) {
-        if (!is_lookup(info, i))
+        if (!is_lookup(info, i)) {
+            share *= share_passing(table, info, i);
             continue;
+        }
+        found = fmax(1, found / spread_of(table, info->aConstraint[i].iColumn));
         index.columns[index.count] = table->columns[info->aConstraint[i].iColumn];
         index.null_matches[index.count] = info->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_IS;
         info->aConstraintUsage[i].argvIndex = ++index.count;
         info->aConstraintUsage[i].omit = 1;
     }
-    // Nothing is known of how many rows a key has, except that more keys mean fewer.
-    double size = (double)rows->rows + 1;
-    double found = index.count ? pow(size, 0.25 / index.count) : size;
-    info->estimatedRows = (sqlite3_int64)found;
+    info->estimatedRows = (sqlite3_int64)fmax(1, found * share);
     info->estimatedCost = found + 1;
     if (index.count) {
         PUSH(&table->arena, table->indexes, CLONE(&table->arena, &index));

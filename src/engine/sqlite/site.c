@@ -75,11 +75,6 @@ static void run_scalar(sqlite3_context *context, int count, sqlite3_value **valu
     site_return(site, context, site_apply(site));
 }
 
-static void run_constant(sqlite3_context *context, int count, sqlite3_value **values) {
-    (void)count, (void)values;
-    cell_to_result(context, ((Site *)sqlite3_user_data(context))->constant, SQLITE_STATIC);
-}
-
 Value call_lambda(Call *call, int index, const Value *variables) {
     const Lambda *lambda = &call->site->lambdas[index];
     if (call->failed)
@@ -106,9 +101,8 @@ Value call_lambda(Call *call, int index, const Value *variables) {
 int site_register(Program *program, int number) {
     Site *site = program->sites.at[number];
     const char *name = arena_printf(program->arena, "f%d", number);
-    if (site->is_constant)
-        return sqlite3_create_function(program->db, name, 0, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
-                                       site, run_constant, NULL, NULL);
+    if (site->kind != SITE_CALL)
+        return storage_register(program->db, name, site);
     if (site->call.implementation->step)
         return aggregate_register(program->db, name, site);
     return sqlite3_create_function(program->db, name, -1, SQLITE_UTF8, site, run_scalar, NULL,

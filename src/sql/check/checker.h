@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     Column *column;
     bool needs_qualifier; // one side's copy of a USING column
+    bool is_repeat;       // its subquery selects the same column twice, and this is the later one
 } Binding;
 
 typedef LIST(Binding) BindingList;
@@ -20,12 +21,15 @@ typedef struct Scope {
     const struct Scope *parent;
     BindingList bindings;
     bool substitutes; // its names are aliases that stand for their definitions
+    bool is_lateral;  // its names are the aliases of earlier items
 } Scope;
 
 // The clause being checked, and what may appear in it.
 typedef struct {
     const char *name; // for messages: "WHERE"
     bool aggregates, windows;
+    bool is_aggregated; // inside an aggregate
+    const char *code;   // the error class for an aggregate out of place, if it has one of its own
 } Clause;
 
 // A query that is being checked.
@@ -48,6 +52,8 @@ struct Checker {
     const Scope *scope;
     int lambda_variables; // how many are in scope
     int steps;            // of work done; limited, because aliases can multiply a tree
+    int depth;            // of the rewrite under way; limited, because aliases can deepen a tree
+    int cte_count;
 };
 
 // scope.c
@@ -77,10 +83,15 @@ SortKeyList check_sort_keys(Checker *checker, SortKeyList syntax);
 Expr *coerce(Checker *checker, Expr *expr, const Type *type);
 // Casts them all to their common type and returns it, or reports that `what` have none.
 const Type *unify(Checker *checker, Expr **exprs, int count, const char *what);
-// The same, for values that are compared or stacked: struct fields then match by position.
+// The same, for values that are compared or stacked: struct fields of equal types then match by
+// position. `code` is the error class, where it is not DATATYPE_MISMATCH.
 const Type *unify_by_position(Checker *checker, Expr **exprs, int count, const char *what);
+const Type *unify_column(Checker *checker, Expr **exprs, int count, const char *what,
+                         const char *code);
 // Reports an error unless values of the expression can be compared.
 bool require_ordered(Checker *checker, const Expr *expr);
+// The same, for DISTINCT and set operations.
+void require_distinguishable(Checker *checker, const Expr *expr);
 // The value of an integer literal, looking through casts between integer types.
 bool constant_integer(const Expr *expr, int64_t *number);
 // The text of a string literal, or NULL.
@@ -106,6 +117,13 @@ const Type *define_call(Checker *checker, Expr *call, const char *sql);
 // For resolvers: reports that the arguments don't suit the function, and returns NULL.
 const Type *reject_call(Checker *checker, const Expr *call, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+// routine.c
+
+// A table row for the declared function that the call names. Without one it reports why.
+const Function *find_declared(Checker *checker, Expr *call);
+// Reports that there is no such function, or that the preview lacks it.
+Expr *report_missing(Checker *checker, const Expr *call, const char *code);
 
 // signature.c
 

@@ -37,16 +37,16 @@ static const Type *with_names_of(Arena *arena, const Type *type, const Type *mod
 }
 
 static const Type *widen(Checker *checker, Expr **exprs, int count, const char *what,
-                         bool by_position) {
+                         const char *code, bool by_position) {
     Arena *arena = checker->arena;
     const Type *common = type_of(TYPE_NULL);
     for (int i = 0; i < count; i++) {
         const Type *type = exprs[i]->type;
-        const Type *wider =
-            common_type(arena, common, by_position ? with_names_of(arena, type, common) : type);
+        bool is_alike = by_position && type_equal(common, with_names_of(arena, type, common));
+        const Type *wider = is_alike ? common : common_type(arena, common, type);
         if (!wider) {
             bool foreign = type_contains(common, TYPE_OTHER) || type_contains(type, TYPE_OTHER);
-            check_fail(checker, foreign ? UNSUPPORTED : "DATATYPE_MISMATCH", exprs[i]->span,
+            check_fail(checker, foreign ? UNSUPPORTED : code, exprs[i]->span,
                        "%s have types that don't go together: %s and %s. Cast one of them.", what,
                        type_sql(arena, common), type_sql(arena, type));
             return common;
@@ -59,11 +59,16 @@ static const Type *widen(Checker *checker, Expr **exprs, int count, const char *
 }
 
 const Type *unify(Checker *checker, Expr **exprs, int count, const char *what) {
-    return widen(checker, exprs, count, what, false);
+    return widen(checker, exprs, count, what, "DATATYPE_MISMATCH", false);
 }
 
 const Type *unify_by_position(Checker *checker, Expr **exprs, int count, const char *what) {
-    return widen(checker, exprs, count, what, true);
+    return widen(checker, exprs, count, what, "DATATYPE_MISMATCH", true);
+}
+
+const Type *unify_column(Checker *checker, Expr **exprs, int count, const char *what,
+                         const char *code) {
+    return widen(checker, exprs, count, what, code, true);
 }
 
 bool require_ordered(Checker *checker, const Expr *expr) {
@@ -73,6 +78,14 @@ bool require_ordered(Checker *checker, const Expr *expr) {
                expr->span, "Values of type %s can't be compared or sorted.",
                type_sql(checker->arena, expr->type));
     return false;
+}
+
+void require_distinguishable(Checker *checker, const Expr *expr) {
+    if (type_contains(expr->type, TYPE_MAP))
+        check_fail(
+            checker, "UNSUPPORTED_FEATURE", expr->span,
+            "Rows with a MAP can't be told apart. Use map_entries, or leave the column out.");
+    require_ordered(checker, expr);
 }
 
 bool constant_integer(const Expr *expr, int64_t *number) {
@@ -113,10 +126,10 @@ const char *name_of(Checker *checker, const Expr *expr) {
     return failed(checker->error) ? "" : print_label(checker->arena, expr);
 }
 
-static Expr *as_boolean(Checker *checker, Expr *expr, const char *place) {
+static Expr *as_boolean(Checker *checker, Expr *expr, const char *place, const char *code) {
     if (expr->type->kind == TYPE_BOOLEAN || expr->type->kind == TYPE_NULL)
         return coerce(checker, expr, type_of(TYPE_BOOLEAN));
-    return check_fail(checker, "DATATYPE_MISMATCH", expr->span,
+    return check_fail(checker, code, expr->span,
                       "%s needs something true or false, but this is %s. Compare it with a value.",
                       place, type_sql(checker->arena, expr->type));
 }
@@ -126,7 +139,9 @@ Expr *check_condition(Checker *checker, const Expr *syntax, Clause clause) {
         return NULL;
     Clause before = checker->frame->clause;
     checker->frame->clause = clause;
-    Expr *condition = as_boolean(checker, check_expression(checker, syntax), "A condition");
+    Expr *condition = as_boolean(checker, check_expression(checker, syntax), "A condition",
+                                 same_text(clause.name, "ON") ? "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE"
+                                                              : "DATATYPE_MISMATCH");
     checker->frame->clause = before;
     return condition;
 }
@@ -159,7 +174,7 @@ static Expr *check_case(Checker *checker, const Expr *syntax) {
         if (i % 2 || i == expr->args.count - 1)
             PUSH(checker->arena, results, expr->args.at[i]);
         else
-            expr->args.at[i] = as_boolean(checker, expr->args.at[i], "WHEN");
+            expr->args.at[i] = as_boolean(checker, expr->args.at[i], "WHEN", "DATATYPE_MISMATCH");
     }
     expr->type = unify(checker, results.at, results.count, "The results of CASE");
     for (int i = 0; i < results.count; i++)
@@ -177,9 +192,10 @@ Expr *check_field(Checker *checker, Expr *base, const char *name, Span span) {
     }
     const Type *record = base->type->kind == TYPE_ARRAY ? base->type->element : base->type;
     if (record->kind != TYPE_STRUCT)
-        return check_fail(checker, "INVALID_EXTRACT_BASE_FIELD_TYPE", span,
-                          "This is %s, which has no fields such as %s.",
-                          type_sql(arena, base->type), quote_name(arena, name));
+        return check_fail(
+            checker, record->kind == TYPE_OTHER ? UNSUPPORTED : "INVALID_EXTRACT_BASE_FIELD_TYPE",
+            span, "This is %s, which has no fields such as %s.", type_sql(arena, base->type),
+            quote_name(arena, name));
     int index = field_index(record->fields, name);
     if (index < 0 && !failed(checker->error)) {
         check_fail(checker, "FIELD_NOT_FOUND", span, "There is no field %s.",
@@ -212,8 +228,15 @@ static Expr *check_parameter(Checker *checker, const Expr *syntax) {
             return expr;
         }
     }
-    return check_fail(checker, "UNBOUND_SQL_PARAMETER", syntax->span, "There is no parameter :%s.",
-                      syntax->name);
+    NameList known = {0};
+    EACH(parameter, checker->environment->parameters)
+        PUSH(checker->arena, known, (*parameter)->name);
+    Expr *stand_in = check_fail(checker, "UNBOUND_SQL_PARAMETER", syntax->span,
+                                "There is no parameter :%s.", syntax->name);
+    const char *nearest = nearest_name(checker->arena, syntax->name, known);
+    nearest = nearest ? arena_printf(checker->arena, ":%s", nearest) : NULL;
+    error_suggest(checker->error, nearest, nearest);
+    return stand_in;
 }
 
 static Expr *check_with_query(Checker *checker, const Expr *syntax) {
@@ -221,15 +244,18 @@ static Expr *check_with_query(Checker *checker, const Expr *syntax) {
         return check_fail(checker, "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", syntax->span,
                           "A lambda can't hold a subquery.");
     Expr *expr = checked_copy(checker, syntax);
-    expr->query = check_subquery(checker, syntax->query, checker->frame->input);
+    // A subquery sees the query around it, but not the one around that.
+    Scope around = {.bindings = checker->frame->input->bindings};
+    expr->query = check_subquery(checker, syntax->query, &around);
     expr->type = type_of(TYPE_BOOLEAN);
     if (expr->kind == EXPR_EXISTS)
         return expr;
     ColumnList columns = expr->query->columns;
     int wanted = MAX(expr->args.count, 1);
     if (columns.count != wanted)
-        return check_fail(checker, "INVALID_SUBQUERY_EXPRESSION", expr->span,
-                          "This subquery must give %d column%s, but gives %d.", wanted,
+        return check_fail(checker,
+                          expr->args.count ? "DATATYPE_MISMATCH" : "INVALID_SUBQUERY_EXPRESSION",
+                          expr->span, "This subquery must give %d column%s, but gives %d.", wanted,
                           wanted == 1 ? "" : "s", columns.count);
     if (expr->kind == EXPR_SUBQUERY)
         expr->type = columns.at[0]->type;
@@ -305,9 +331,14 @@ Expr *rewrite_children(Checker *checker, const Expr *expr, Rewriter *rewriter, v
 Expr *rewrite(Checker *checker, Expr *expr, Rewriter *rewriter, void *context) {
     if (!expr || !check_step(checker, expr->span))
         return expr;
+    // An implicit cast may stand between any two levels that the parser counted.
+    if (++checker->depth > 3 * DEEPEST_NESTING)
+        check_fail(checker, LIMIT_EXCEEDED, expr->span,
+                   "These aliases build on each other too deeply. Split the query into steps.");
     Expr *replacement = rewriter(checker, expr, context);
-    if (replacement)
-        return replacement;
     bool is_leaf = !expr->args.count && !expr->window && !expr->within.count;
-    return is_leaf ? expr : rewrite_children(checker, expr, rewriter, context);
+    if (!replacement)
+        replacement = is_leaf ? expr : rewrite_children(checker, expr, rewriter, context);
+    checker->depth--;
+    return replacement;
 }

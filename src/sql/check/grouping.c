@@ -5,21 +5,15 @@
 // grouping_id has a bit for each key.
 enum { MOST_KEYS_IN_SETS = 63 };
 
-static bool uses_any(Checker *checker, const Expr *expr, ColumnList columns) {
-    ColumnList used = {0};
-    expr_collect_columns(checker->arena, expr, &used);
-    EACH(column, used)
-        if (column_index(columns, *column) >= 0)
-            return true;
-    return false;
-}
-
 // Returns the key's position. A plain column stands for itself, before and after grouping.
-static int add_key(Checker *checker, Expr *key, Span span) {
+static int add_key(Checker *checker, Expr *key, Span span, const char *code) {
     Query *query = checker->frame->query;
-    if (uses_any(checker, key, query->aggregates) || uses_any(checker, key, query->windows) ||
-        (query->generator && uses_any(checker, key, query->generator->columns)))
-        check_fail(checker, "GROUP_BY_AGGREGATE", span,
+    bool is_late = expr_uses_any(checker->arena, key, query->aggregates) ||
+                   expr_uses_any(checker->arena, key, query->windows);
+    for (const Relation *generator = query->generator; generator; generator = generator->left)
+        is_late |= expr_uses_any(checker->arena, key, generator->columns);
+    if (is_late)
+        check_fail(checker, code, span,
                    "Rows can't be grouped by an aggregate, a window or a generator.");
     if (!type_is_ordered(key->type))
         check_fail(checker, UNSUPPORTED, span, "The preview can't group by values of type %s.",
@@ -36,18 +30,20 @@ void check_group_by(Checker *checker, const Scope *aliases) {
     Query *query = checker->frame->query;
     query->is_grouped = syntax->is_grouped || syntax->group_by.count || syntax->group_by_all;
     checker->scope = aliases;
-    checker->frame->clause = (Clause){.name = "GROUP BY"};
+    checker->frame->clause = (Clause){.name = "GROUP BY", .code = "GROUP_BY_AGGREGATE"};
     for (int i = 0; i < query->columns.count && syntax->group_by_all; i++) {
         Expr *key = expand_alias(checker, query->columns.at[i]);
-        if (!uses_any(checker, key, query->aggregates))
-            add_key(checker, key, key->span);
+        if (!expr_uses_any(checker->arena, key, query->aggregates))
+            add_key(checker, key, key->span, "GROUP_BY_AGGREGATE");
     }
     IntList positions = {0};
     EACH(key, syntax->group_by) {
         Column *numbered = column_at_ordinal(checker, *key, "GROUP BY");
         Expr *checked =
             numbered ? expand_alias(checker, numbered) : check_expression(checker, *key);
-        PUSH(checker->arena, positions, add_key(checker, checked, (*key)->span));
+        PUSH(checker->arena, positions,
+             add_key(checker, checked, (*key)->span,
+                     numbered ? "GROUP_BY_POS_AGGREGATE" : "GROUP_BY_AGGREGATE"));
     }
     EACH(set, syntax->sets) {
         IntList keys = {0};
@@ -69,14 +65,19 @@ static Column *key_for(const Query *query, const Expr *expr) {
     return NULL;
 }
 
-static void require_grouped(Checker *checker, const Column *column, Span span) {
+// `code` is the error class, where the clause has one of its own.
+static void require_grouped(Checker *checker, const Column *column, Span span, const char *code) {
     const Query *query = checker->frame->query;
     if (query->from && column_index(query->from->columns, column) >= 0 &&
         column_index(query->keys, column) < 0)
-        check_fail(checker, query->keys.count ? "MISSING_AGGREGATION" : "MISSING_GROUP_BY", span,
-                   "%s has many values in a group. Group by it, or aggregate it, as in max(%s).",
-                   quote_name(checker->arena, column->name),
-                   quote_name(checker->arena, column->name));
+        check_fail(
+            checker,
+            code                                   ? code
+            : query->keys.count                    ? "MISSING_AGGREGATION"
+            : checker->frame->syntax->group_by_all ? "UNRESOLVED_ALL_IN_GROUP_BY"
+                                                   : "MISSING_GROUP_BY",
+            span, "%s has many values in a group. Group by it, or aggregate it, as in max(%s).",
+            quote_name(checker->arena, column->name), quote_name(checker->arena, column->name));
 }
 
 static Expr *bind(Checker *checker, Expr *expr, void *context);
@@ -84,7 +85,7 @@ static Expr *bind(Checker *checker, Expr *expr, void *context);
 static Expr *bind_grouping_call(Checker *checker, const Expr *expr) {
     Arena *arena = checker->arena;
     const Query *query = checker->frame->query;
-    Expr *call = rewrite_children(checker, expr, bind, NULL);
+    Expr *call = rewrite_children(checker, expr, bind, "GROUPING_COLUMN_MISMATCH");
     bool whole = expr_is_call(call, "grouping_id");
     if (!query->grouping_id)
         return call;
@@ -105,18 +106,26 @@ static Expr *bind_grouping_call(Checker *checker, const Expr *expr) {
     return call;
 }
 
+// `context` is the error class for an ungrouped column; NULL in the select list.
 static Expr *bind(Checker *checker, Expr *expr, void *context) {
-    (void)context;
     Column *key = key_for(checker->frame->query, expr);
     if (key && expr->kind != EXPR_COLUMN && (expr->kind != EXPR_LITERAL || expr == key->definition))
         return expr_column(checker->arena, key, expr->span);
     if (expr_is_call(expr, "grouping") || expr_is_call(expr, "grouping_id"))
         return bind_grouping_call(checker, expr);
     if (expr->kind == EXPR_COLUMN)
-        require_grouped(checker, expr->column, expr->span);
+        require_grouped(checker, expr->column, expr->span, context);
+    bool is_result = !context;
+    if (is_result && expr->column && expr->column->depth < checker->frame->depth)
+        check_fail(checker, "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", expr->span,
+                   "A subquery that aggregates can use the outer query's columns only in WHERE and "
+                   "HAVING.");
+    if (is_result && expr->kind == EXPR_SUBQUERY && expr->query->outer.count)
+        check_fail(checker, "SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", expr->span,
+                   "Databricks needs this subquery inside an aggregate, as in max((SELECT …)).");
     if (expr->query)
         EACH(column, expr->query->outer)
-            require_grouped(checker, *column, expr->span);
+            require_grouped(checker, *column, expr->span, context);
     return NULL;
 }
 
@@ -128,14 +137,14 @@ void bind_to_groups(Checker *checker) {
                    "%s needs ROLLUP, CUBE or GROUPING SETS.", grouping_call->name);
     if (!query->is_grouped)
         return;
-    query->having = rewrite(checker, query->having, bind, NULL);
+    query->having = rewrite(checker, query->having, bind, "UNRESOLVED_COLUMN");
     EACH(column, query->windows)
         (*column)->definition = rewrite(checker, (*column)->definition, bind, NULL);
     query->qualify = rewrite(checker, query->qualify, bind, NULL);
-    if (query->generator)
-        query->generator->call = rewrite(checker, query->generator->call, bind, NULL);
+    for (Relation *generator = query->generator; generator; generator = generator->left)
+        generator->call = rewrite(checker, generator->call, bind, NULL);
     EACH(column, query->columns)
         (*column)->definition = rewrite(checker, (*column)->definition, bind, NULL);
     EACH(key, query->order)
-        key->expr = rewrite(checker, key->expr, bind, NULL);
+        key->expr = rewrite(checker, key->expr, bind, "UNRESOLVED_COLUMN");
 }

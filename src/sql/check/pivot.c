@@ -1,6 +1,7 @@
 // PIVOT and UNPIVOT, rewritten as the plain queries that they mean.
 #include "base/text.h"
 #include "sql/check/checker.h"
+#include "sql/coerce.h"
 #include "sql/parse.h"
 
 static void collect_names(Arena *arena, const Expr *syntax, NameList *names) {
@@ -31,7 +32,7 @@ static const Type *type_in(BindingList input, const char *name) {
     EACH(binding, input)
         if (same_name(binding->name, name))
             return binding->column->type;
-    return type_of(TYPE_STRING); // The missing column is reported when the query is checked.
+    return type_of(TYPE_NULL); // The missing column is reported when the query is checked.
 }
 
 // The expression with each aggregate in it limited to the rows that pass `filter`.
@@ -71,6 +72,10 @@ static ColumnList try_aggregates(Checker *checker, const Relation *syntax) {
     return columns;
 }
 
+static bool is_name(const Expr *syntax) {
+    return syntax->kind == EXPR_NAME;
+}
+
 static Query *expand_to_columns(Checker *checker, const Relation *syntax, BindingList input) {
     Arena *arena = checker->arena;
     const Pivot *pivot = syntax->pivot;
@@ -86,6 +91,10 @@ static Query *expand_to_columns(Checker *checker, const Relation *syntax, Bindin
 
     SelectList cells = {0};
     EACH(entry, pivot->entries) {
+        EACH(value, entry->exprs)
+            if (expr_has(arena, *value, is_name))
+                check_fail(checker, "NON_LITERAL_PIVOT_VALUES", (*value)->span,
+                           "PIVOT takes fixed values here. Put text in single quotes.");
         if (entry->exprs.count != pivot->keys.count)
             check_fail(checker, "PIVOT_VALUE_DATA_TYPE_MISMATCH", entry->exprs.at[0]->span,
                        "Each entry needs one value for each column after FOR.");
@@ -138,6 +147,30 @@ static Expr *unpivot_row(Checker *checker, const Pivot *pivot, const PivotEntry 
     return row;
 }
 
+// Unlike array(), UNPIVOT never turns text into another type.
+static void require_alike(Checker *checker, const Relation *syntax, BindingList input) {
+    const Pivot *pivot = syntax->pivot;
+    for (int i = 0; i < pivot->values.count && !failed(checker->error); i++) {
+        const Type *common = type_of(TYPE_NULL);
+        EACH(entry, pivot->entries) {
+            const Expr *name = entry->exprs.at[i];
+            const Type *type = name->kind == EXPR_NAME && name->path.count == 1
+                                   ? type_in(input, name->path.at[0])
+                                   : type_of(TYPE_NULL);
+            const Type *wider = common_type(checker->arena, common, type);
+            bool has_null = common->kind == TYPE_NULL || type->kind == TYPE_NULL;
+            if (!wider ||
+                (!has_null && (common->kind == TYPE_STRING) != (type->kind == TYPE_STRING))) {
+                check_fail(checker, "UNPIVOT_VALUE_DATA_TYPE_MISMATCH", name->span,
+                           "Columns of type %s and %s can't be stacked. Cast one of them first.",
+                           type_sql(checker->arena, common), type_sql(checker->arena, type));
+                return;
+            }
+            common = wider;
+        }
+    }
+}
+
 static Query *expand_to_rows(Checker *checker, const Relation *syntax, BindingList input) {
     Arena *arena = checker->arena;
     const Pivot *pivot = syntax->pivot;
@@ -145,6 +178,7 @@ static Query *expand_to_rows(Checker *checker, const Relation *syntax, BindingLi
     ExprList rows = {0};
     EACH(entry, pivot->entries)
         PUSH(arena, rows, unpivot_row(checker, pivot, entry, &mentioned));
+    require_alike(checker, syntax, input);
     Expr *present = NULL;
     EACH(name, pivot->values) {
         Expr *test = expr_call(arena, "isnotnull", expr_name(arena, "unpivoted", *name), NULL);

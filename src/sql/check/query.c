@@ -2,24 +2,44 @@
 #include "base/text.h"
 #include "sql/check/checker.h"
 
+enum { MOST_CTES = 2000 };
+
 static Query *check_nested(Checker *checker, const Query *syntax, const Scope *outer, Cte *cte);
+
+// In VALUES alone, whole numbers beside a FLOAT become FLOAT rather than DOUBLE.
+static void widen_to_float(Checker *checker, Expr **cells, int count) {
+    bool has_float = false;
+    for (int i = 0; i < count; i++) {
+        const Type *type = cells[i]->type;
+        has_float |= type->kind == TYPE_FLOAT;
+        if (type->kind != TYPE_FLOAT && type->kind != TYPE_NULL && !is_integral(type))
+            return;
+    }
+    for (int i = 0; i < count && has_float; i++)
+        cells[i] = coerce(checker, cells[i], type_of(TYPE_FLOAT));
+}
 
 // Gives every row the same types, and makes the query's columns from them.
 static void stack_rows(Checker *checker, NameList names, const char *what) {
     Query *query = checker->frame->query;
     ExprRows rows = query->rows;
+    bool is_values = query->kind == QUERY_VALUES;
     EACH(row, rows)
         if (row->count != names.count)
-            check_fail(checker, "NUM_COLUMNS_MISMATCH", row->count ? row->at[0]->span : query->span,
+            check_fail(checker, is_values ? "INVALID_INLINE_TABLE" : "NUM_COLUMNS_MISMATCH",
+                       row->count ? row->at[0]->span : query->span,
                        "%s need the same number of columns, but have %d and %d.", what, names.count,
                        row->count);
     Expr **cells = NEW_ARRAY(checker->arena, Expr *, rows.count);
     for (int at = 0; at < names.count && !failed(checker->error); at++) {
         for (int i = 0; i < rows.count; i++)
             cells[i] = rows.at[i].at[at];
+        if (is_values)
+            widen_to_float(checker, cells, rows.count);
         const Type *type =
-            unify_by_position(checker, cells, rows.count,
-                              arena_printf(checker->arena, "The values of %s", names.at[at]));
+            unify_column(checker, cells, rows.count,
+                         arena_printf(checker->arena, "The values of %s", names.at[at]),
+                         is_values ? "INVALID_INLINE_TABLE" : "INCOMPATIBLE_COLUMN_TYPE");
         for (int i = 0; i < rows.count; i++)
             rows.at[i].at[at] = cells[i];
         PUSH(checker->arena, query->columns, column_new(checker, names.at[at], type));
@@ -52,8 +72,32 @@ static void check_values(Checker *checker) {
     refuse_mixed_text(checker);
 }
 
+// Whether the relation reads the CTE, which it may not do on a side that a join pads or negates.
+static bool reads_cte(Checker *checker, const Relation *from, const Cte *cte) {
+    if (!from || from->kind != RELATION_JOIN) {
+        const Query *query = from ? from->query : NULL;
+        if (!query || !reads_cte(checker, query->from, cte))
+            return from && from->cte == cte;
+        if (query->is_grouped)
+            check_fail(checker, "INVALID_RECURSIVE_REFERENCE", query->span,
+                       "The recursive part of %s can't aggregate its own rows.", cte->name);
+        return true;
+    }
+    bool left = reads_cte(checker, from->left, cte), right = reads_cte(checker, from->right, cte);
+    bool is_inner = from->join == JOIN_INNER || from->join == JOIN_CROSS;
+    if ((right && !is_inner && from->join != JOIN_RIGHT) ||
+        (left && (from->join == JOIN_RIGHT || from->join == JOIN_FULL)))
+        check_fail(checker, "INVALID_RECURSIVE_REFERENCE", from->span,
+                   "%s can't refer to itself on the optional side of a join.", cte->name);
+    return left || right;
+}
+
 static void check_recursion(Checker *checker, const Cte *cte) {
     const Query *query = checker->frame->query;
+    reads_cte(
+        checker,
+        &(Relation){.kind = RELATION_QUERY, .query = query->operands.at[query->operands.count - 1]},
+        cte);
     if (query->kind != QUERY_UNION || query->distinct)
         check_fail(checker, "UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", cte->span,
                    "A recursive query must be a UNION ALL.");
@@ -85,7 +129,7 @@ static void check_set_operation(Checker *checker, const Scope *outer, Cte *cte) 
     stack_rows(checker, field_names(arena, first), "The two sides");
     if (query->distinct || query->kind != QUERY_UNION)
         EACH(cell, query->rows.at[0])
-            require_ordered(checker, *cell);
+            require_distinguishable(checker, *cell);
     if (cte && cte->is_recursive)
         check_recursion(checker, cte);
 }
@@ -95,6 +139,11 @@ static void check_ctes(Checker *checker, const Scope *outer) {
     Query *query = checker->frame->query;
     EACH(syntax, checker->frame->syntax->ctes) {
         Cte *cte = CLONE(arena, *syntax);
+        if (++checker->cte_count > MOST_CTES)
+            check_fail(checker, LIMIT_EXCEEDED, cte->span, "A query may have at most %s CTEs.",
+                       count_text(arena, MOST_CTES));
+        if (failed(checker->error))
+            return;
         EACH(earlier, query->ctes)
             if (same_name((*earlier)->name, cte->name))
                 check_fail(checker, "DUPLICATED_CTE_NAMES", cte->span, "%s is defined twice.",

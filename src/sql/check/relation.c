@@ -21,6 +21,11 @@ ColumnList columns_renamed(Checker *checker, FieldList fields, NameList aliases,
 Relation *generator_relation(Checker *checker, Expr *call, NameList aliases) {
     Relation relation = {.kind = RELATION_GENERATOR, .span = call->span, .call = call};
     if (!failed(checker->error)) {
+        int count = call->type->element->fields.count;
+        if (aliases.count && aliases.count != count)
+            check_fail(checker, "UDTF_ALIAS_NUMBER_MISMATCH", call->span,
+                       "%s makes %d column%s here, so it takes that many names.", call->name, count,
+                       count == 1 ? "" : "s");
         relation.columns =
             columns_renamed(checker, call->type->element->fields, aliases, call->span);
         relation.is_outer = ends_with(call->function->name, "_outer");
@@ -42,9 +47,9 @@ static FieldList check_cte_use(Checker *checker, Relation *relation, Cte *cte) {
     if (cte->query) {
         EACH(column, cte->query->outer)
             note_column_use(checker, *column);
-    } else if (!cte->columns.count || cte->is_recursive) {
+    } else if (!cte->columns.count) {
         check_fail(checker, "INVALID_RECURSIVE_REFERENCE", relation->span,
-                   "%s may refer to itself only once, in the last part of a UNION ALL.", cte->name);
+                   "%s may refer to itself only in the last part of a UNION ALL.", cte->name);
     } else {
         cte->is_recursive = true;
     }
@@ -68,6 +73,19 @@ static FieldList check_table(Checker *checker, Relation *relation) {
     return relation->source->columns;
 }
 
+static bool is_repeat(const Relation *relation, int index) {
+    const Query *query = relation->cte ? relation->cte->query : relation->query;
+    const Column *column = query && index < query->columns.count ? query->columns.at[index] : NULL;
+    if (!column || !column->definition || !column->definition->column || relation->aliases.count ||
+        !(column->is_unnamed || column->from_star))
+        return false;
+    for (int i = 0; i < index; i++)
+        if (query->columns.at[i]->definition->column == column->definition->column &&
+            same_text(query->columns.at[i]->name, column->name))
+            return true;
+    return false;
+}
+
 static void bind_columns(Checker *checker, const Relation *relation, BindingList *bindings) {
     NameList qualifier = {0};
     if (relation->alias)
@@ -76,7 +94,10 @@ static void bind_columns(Checker *checker, const Relation *relation, BindingList
         qualifier = relation->path;
     EACH(column, relation->columns)
         PUSH(checker->arena, *bindings,
-             (Binding){.qualifier = qualifier, .name = (*column)->name, .column = *column});
+             (Binding){.qualifier = qualifier,
+                       .name = (*column)->name,
+                       .column = *column,
+                       .is_repeat = is_repeat(relation, (int)(column - relation->columns.at))});
 }
 
 static Binding *find_shared(Checker *checker, BindingList side, const char *name, Span span) {
@@ -173,7 +194,9 @@ static void check_join(Checker *checker, Relation *join, const Scope *outer,
 
 static void check_generated(Checker *checker, Relation *relation, const Scope *outer) {
     const Scope *input = checker->frame->input;
-    checker->scope = checker->frame->input = outer;
+    checker->scope = checker->frame->input =
+        &(Scope){.parent = outer,
+                 .bindings = outer && relation->is_lateral ? outer->bindings : (BindingList){0}};
     checker->frame->clause = (Clause){.name = "FROM"};
     relation->call = check_generator(checker, relation->call);
     checker->scope = checker->frame->input = input;

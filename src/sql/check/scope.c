@@ -83,8 +83,13 @@ static const Binding *find_binding(Checker *checker, const Scope *scope, const E
             !qualifies(binding, name->path, parts))
             continue;
         const Column *column = binding->column;
-        if (found && found->column != column &&
-            !(scope->substitutes && expr_equal(found->column->definition, column->definition)))
+        if (found && scope->is_lateral)
+            check_fail(checker, "AMBIGUOUS_LATERAL_COLUMN_ALIAS", name->span,
+                       "More than one earlier column is called %s. Rename one of them.",
+                       binding->name);
+        bool is_twin = found && column->definition && !column->is_inline &&
+                       expr_equal(found->column->definition, column->definition);
+        if (found && found->column != column && !is_twin && !binding->is_repeat)
             report_ambiguity(checker, name, found, binding);
         found = found ? found : binding;
     }
@@ -93,7 +98,8 @@ static const Binding *find_binding(Checker *checker, const Scope *scope, const E
 
 static Expr *use_binding(Checker *checker, const Scope *scope, const Binding *binding, Span span) {
     Column *column = binding->column;
-    if (scope->substitutes)
+    bool is_passed_on = (column->is_unnamed || column->from_star) && column->definition->column;
+    if (scope->substitutes || is_passed_on)
         return expand_alias(checker, column);
     if (column->is_inline) { // The merged column of a FULL JOIN … USING.
         ColumnList parts = {0};
@@ -135,6 +141,14 @@ Expr *check_name(Checker *checker, const Expr *name) {
         }
     }
     const char *word = name_fold(checker->arena, name->path.at[0]);
+    EACH(column, checker->frame->query->columns)
+        if (checker->frame->clause.is_aggregated && !(*column)->is_unnamed &&
+            same_name((*column)->name, word))
+            return check_fail(checker, "UNSUPPORTED_FEATURE", name->span,
+                              "An aggregate can't use %s, which is named in the same SELECT.",
+                              (*column)->name);
+    if (same_text(word, "grouping__id"))
+        return check_call(checker, expr_call(checker->arena, "grouping_id", NULL));
     const Function *function = name->path.count == 1 ? function_find(word) : NULL;
     if (!function || !(function->takes & TAKES_NO_PARENTHESES))
         return report_unknown(checker, name);
@@ -145,7 +159,11 @@ Expr *check_name(Checker *checker, const Expr *name) {
 
 static ExprList expand_struct(Checker *checker, const Expr *star) {
     Expr name = {.kind = EXPR_NAME, .span = star->span, .path = star->path};
+    bool had_failed = failed(checker->error);
     Expr *base = check_name(checker, &name);
+    if (!had_failed && failed(checker->error) &&
+        same_text(checker->error->code, "UNRESOLVED_COLUMN"))
+        checker->error->code = "CANNOT_RESOLVE_STAR_EXPAND";
     ExprList fields = {0};
     if (base->type->kind != TYPE_STRUCT)
         check_fail(checker, "CANNOT_RESOLVE_STAR_EXPAND", star->span,
@@ -158,7 +176,34 @@ static ExprList expand_struct(Checker *checker, const Expr *star) {
     return fields;
 }
 
+// `whole` less the field `unwanted`, which lies somewhere inside it; or NULL when it doesn't.
+static Expr *without_field(Checker *checker, Expr *whole, const Expr *original,
+                           const Expr *unwanted) {
+    Arena *arena = checker->arena;
+    const Expr *step = unwanted;
+    while (step->kind == EXPR_FIELD && !expr_equal(step->args.at[0], original))
+        step = step->args.at[0];
+    if (step->kind != EXPR_FIELD || whole->type->kind != TYPE_STRUCT ||
+        field_index(whole->type->fields, step->name) < 0)
+        return NULL;
+    Expr *rebuilt = expr_call(arena, "named_struct", NULL);
+    EACH(field, whole->type->fields) {
+        Expr *part = check_field(checker, whole, field->name, whole->span);
+        if (same_name(field->name, step->name) && step == unwanted)
+            continue;
+        if (same_name(field->name, step->name) &&
+            !(part = without_field(checker, part, step, unwanted)))
+            return NULL;
+        PUSH(arena, rebuilt->args, expr_string(arena, field->name));
+        PUSH(arena, rebuilt->args, part);
+    }
+    rebuilt->span = whole->span;
+    rebuilt->alias = whole->alias;
+    return check_call(checker, rebuilt);
+}
+
 static ExprList leave_out(Checker *checker, ExprList all, const Expr *star) {
+    Expr **left = arena_copy(checker->arena, all.at, sizeof(void *) * (size_t)all.count);
     EACH(syntax, star->args) {
         Expr name = **syntax;
         if (name.kind == EXPR_NAME && name.path.count == 1 && star->path.count) {
@@ -166,17 +211,21 @@ static ExprList leave_out(Checker *checker, ExprList all, const Expr *star) {
             PUSH(checker->arena, name.path, (*syntax)->path.at[0]);
         }
         Expr *unwanted = check_expression(checker, &name);
-        ExprList kept = {0};
-        EACH(expr, all)
-            if (!expr_equal(*expr, unwanted))
-                PUSH(checker->arena, kept, *expr);
-        if (kept.count == all.count)
-            check_fail(checker,
-                       unwanted->kind == EXPR_FIELD ? UNSUPPORTED : "EXCEPT_OVERLAPPING_COLUMNS",
-                       name.span, "EXCEPT takes whole columns of the star, each once.");
-        all = kept;
+        bool found = false;
+        for (int i = 0; i < all.count; i++) {
+            Expr *rest = left[i] ? without_field(checker, left[i], all.at[i], unwanted) : NULL;
+            if (rest || (left[i] && expr_equal(all.at[i], unwanted)))
+                found = true, left[i] = rest;
+        }
+        if (!found)
+            check_fail(checker, "EXCEPT_OVERLAPPING_COLUMNS", name.span,
+                       "EXCEPT takes columns or fields of the star, each once.");
     }
-    return all;
+    ExprList kept = {0};
+    for (int i = 0; i < all.count; i++)
+        if (left[i])
+            PUSH(checker->arena, kept, left[i]);
+    return kept;
 }
 
 ExprList expand_star(Checker *checker, const Expr *star) {
@@ -191,5 +240,5 @@ ExprList expand_star(Checker *checker, const Expr *star) {
     }
     if (!all.count && star->path.count)
         all = expand_struct(checker, star);
-    return leave_out(checker, all, star);
+    return all.count ? leave_out(checker, all, star) : all;
 }

@@ -26,8 +26,11 @@ Column *column_at_ordinal(Checker *checker, const Expr *syntax, const char *clau
     int64_t position = syntax->value.integer;
     if (position >= 1 && position <= columns.count)
         return columns.at[position - 1];
-    check_fail(checker, "POSITION_OUT_OF_RANGE", syntax->span,
-               "A number in %s stands for a column, and there are %d.", clause, columns.count);
+    check_fail(checker,
+               starts_with(clause, "GROUP") ? "GROUP_BY_POS_OUT_OF_RANGE"
+                                            : "ORDER_BY_POS_OUT_OF_RANGE",
+               syntax->span, "A number in %s stands for a column, and there are %d.", clause,
+               columns.count);
     return NULL;
 }
 
@@ -40,24 +43,26 @@ static Column *add_column(Checker *checker, Expr *definition, const char *alias)
     return column;
 }
 
-static void check_generator_item(Checker *checker, const SelectItem *item) {
+static void check_generator_item(Checker *checker, const SelectItem *item, BindingList *aliases) {
     Query *query = checker->frame->query;
-    if (query->generator)
-        check_fail(checker, UNSUPPORTED, item->expr->span,
-                   "The preview takes one generator in a SELECT. Use LATERAL VIEW for the others.");
     const Scope *scope = checker->scope;
     checker->scope = checker->frame->input;
-    query->generator =
+    Relation *generator =
         generator_relation(checker, check_generator(checker, item->expr), item->aliases);
     checker->scope = scope;
-    EACH(column, query->generator->columns)
-        add_column(checker, expr_column(checker->arena, *column, item->expr->span),
-                   (*column)->name);
+    generator->left = query->generator;
+    query->generator = generator;
+    EACH(each, generator->columns) {
+        Column *column = add_column(checker, expr_column(checker->arena, *each, item->expr->span),
+                                    (*each)->name);
+        if (item->aliases.count)
+            PUSH(checker->arena, *aliases, (Binding){.name = column->name, .column = column});
+    }
 }
 
 // An item may use the alias of one before it, unless FROM has a column of that name.
 static void check_items(Checker *checker, const Scope *input) {
-    Scope aliases = {.parent = input->parent};
+    Scope aliases = {.parent = input->parent, .is_lateral = true};
     Scope names = {.parent = &aliases, .bindings = input->bindings};
     checker->scope = &names;
     checker->frame->clause = (Clause){"the select list", .aggregates = true, .windows = true};
@@ -67,7 +72,7 @@ static void check_items(Checker *checker, const Scope *input) {
             EACH(expr, columns)
                 add_column(checker, *expr, (*expr)->alias)->from_star = true;
         } else if (is_generator_call(item->expr)) {
-            check_generator_item(checker, item);
+            check_generator_item(checker, item, &aliases.bindings);
         } else if (item->aliases.count > 1) {
             check_fail(checker, "ASSIGNMENT_ARITY_MISMATCH", item->expr->span,
                        "This is one column, so it takes one name.");
@@ -122,12 +127,34 @@ static Column *column_named(Checker *checker, const Expr *syntax) {
     return found;
 }
 
+// After DISTINCT only the result's own columns are left to sort by.
+static void require_selected(Checker *checker, const Expr *key) {
+    const Query *query = checker->frame->query;
+    ColumnList used = {0};
+    expr_collect_columns(checker->arena, key, &used);
+    EACH(column, used) {
+        const Column *result =
+            column_defined_as(query, expr_column(checker->arena, *column, NO_SPAN));
+        if (column_index(query->columns, *column) < 0 &&
+            !(result && (result->is_unnamed || result->from_star || (*column)->is_inline)))
+            check_fail(
+                checker, "UNRESOLVED_COLUMN", key->span,
+                "With DISTINCT, ORDER BY can only use the selected columns, by their names.");
+    }
+}
+
 static void add_sort_key(Checker *checker, SortKey key, Column *column) {
     Query *query = checker->frame->query;
     Span span = key.expr->span;
     if (!column) {
+        int windows = query->windows.count;
         key.expr = check_expression(checker, key.expr);
         column = column_defined_as(query, key.expr);
+        if (query->windows.count > windows)
+            check_fail(checker, "UNSUPPORTED_EXPR_FOR_OPERATOR", span,
+                       "To sort by a window function, select it as a column first.");
+        if (query->distinct)
+            require_selected(checker, key.expr);
     }
     if (column)
         key.expr = expr_column(checker->arena, column, span);
@@ -138,6 +165,7 @@ static void add_sort_key(Checker *checker, SortKey key, Column *column) {
 static void check_order(Checker *checker, const Scope *input) {
     Frame *frame = checker->frame;
     Scope names = alias_scope(checker, input, (ColumnList){0});
+    names.substitutes = false;
     checker->scope = &names;
     frame->clause = (Clause){"ORDER BY", .aggregates = frame->query->is_grouped, .windows = true};
     EACH(key, frame->syntax->order) {
@@ -153,18 +181,15 @@ static void check_order(Checker *checker, const Scope *input) {
     checker->scope = input;
 }
 
-// After DISTINCT only the result's own columns are left to sort by.
+// Sorting reads what the result has computed already, where it can.
 static Expr *bind_to_result(Checker *checker, Expr *expr, void *context) {
     (void)context;
     const Query *query = checker->frame->query;
-    Column *column = column_defined_as(query, expr);
-    if (column)
-        return expr_column(checker->arena, column, expr->span);
-    if (expr->kind == EXPR_COLUMN && !expr->column->variable &&
-        column_index(query->columns, expr->column) < 0)
-        return check_fail(checker, "UNRESOLVED_COLUMN", expr->span,
-                          "With DISTINCT, ORDER BY can only use the selected columns.");
-    return NULL;
+    Column *column =
+        expr->column && (query->distinct || column_index(query->windows, expr->column) >= 0)
+            ? column_defined_as(query, expr)
+            : NULL;
+    return column ? expr_column(checker->arena, column, expr->span) : NULL;
 }
 
 static Expr *check_row_count(Checker *checker, const Expr *syntax, const char *clause) {
@@ -208,7 +233,8 @@ void check_select(Checker *checker, const Scope *outer) {
     if (syntax->from)
         query->from = check_relation(checker, syntax->from, outer, &input.bindings);
     checker->scope = frame->input = &input;
-    query->where = check_condition(checker, syntax->where, (Clause){.name = "a filter"});
+    query->where = check_condition(checker, syntax->where,
+                                   (Clause){.name = "a filter", .code = "INVALID_WHERE_CONDITION"});
     check_items(checker, &input);
 
     Scope aliases = alias_scope(checker, outer, (ColumnList){0});
@@ -226,12 +252,10 @@ void check_select(Checker *checker, const Scope *outer) {
     if (query->qualify && !query->windows.count)
         reject_call(checker, query->qualify, "QUALIFY needs a window function. Use WHERE.");
     check_order(checker, &input);
-    if (query->distinct) {
-        EACH(column, query->columns)
-            require_ordered(checker, (*column)->definition);
-        EACH(key, query->order)
-            key->expr = rewrite(checker, key->expr, bind_to_result, NULL);
-    }
+    for (int i = 0; i < query->columns.count && query->distinct; i++)
+        require_distinguishable(checker, query->columns.at[i]->definition);
+    EACH(key, query->order)
+        key->expr = rewrite(checker, key->expr, bind_to_result, NULL);
     bind_to_groups(checker);
 
     query->limit = check_row_count(checker, syntax->limit, "LIMIT");

@@ -22,7 +22,10 @@ static Expr *check_range_offset(Checker *checker, Expr *offset, const Window *wi
     if (is_numeric(key) && is_numeric(offset->type))
         return coerce(checker, offset, key);
     if ((key->kind == TYPE_DATE && offset->type->kind == TYPE_INT) ||
-        (is_datetime(key) && is_interval(offset->type)) ||
+        (is_datetime(key) && offset->type->kind == TYPE_YEAR_MONTH) ||
+        (key->kind == TYPE_DATE && offset->type->kind == TYPE_DAY_TIME &&
+         offset->type->to == UNIT_DAY) ||
+        (is_timestamp(key) && is_interval(offset->type)) ||
         (is_interval(key) && key->kind == offset->type->kind))
         return offset;
     return check_fail(checker, "DATATYPE_MISMATCH", offset->span,
@@ -45,8 +48,7 @@ static Bound check_bound(Checker *checker, Bound bound, const Window *window) {
 
 // Where the bound lies relative to the current row, when that is plain to see.
 static bool bound_position(Bound bound, int64_t *position) {
-    *position = 0;
-    if (bound.offset ? !constant_integer(bound.offset, position) : bound.kind != BOUND_CURRENT_ROW)
+    if (!bound.offset || !constant_integer(bound.offset, position))
         return false;
     *position = bound.kind == BOUND_PRECEDING ? -MAX(*position, -INT64_MAX) : *position;
     return true;
@@ -58,6 +60,9 @@ static void check_frame(Checker *checker, const Expr *call, const Window *window
         window->end.kind == BOUND_UNBOUNDED_PRECEDING ||
         (bound_position(window->start, &start) && bound_position(window->end, &end) && start > end))
         reject_call(checker, call, "This frame ends before it starts.");
+    if (window->start.offset && window->end.offset &&
+        !type_equal(window->start.offset->type, window->end.offset->type))
+        reject_call(checker, call, "Both ends of a frame must count in the same unit.");
     bool whole = window->start.kind == BOUND_UNBOUNDED_PRECEDING &&
                  window->end.kind == BOUND_UNBOUNDED_FOLLOWING;
     if (window->frame == FRAME_RANGE && !whole && !window->order.count)

@@ -72,15 +72,12 @@ static bool is_any_interval(const Type *type) {
 // A date or time at `index`, moved by the other argument. NULL when that is not what this is.
 static const Type *resolve_shift(Checker *checker, Expr *call, int index) {
     const Type *moment = call->args.at[index]->type, *step = call->args.at[1 - index]->type;
-    if (moment->kind == TYPE_DATE &&
-        (step->kind == TYPE_NULL || (is_integral(step) && step->kind != TYPE_BIGINT))) {
+    if (moment->kind == TYPE_DATE && is_integral(step) && step->kind != TYPE_BIGINT) {
         cast_argument(checker, call, 1 - index, type_of(TYPE_INT));
         return moment;
     }
-    if (is_timestamp(moment) && step->kind == TYPE_NULL) {
-        cast_argument(checker, call, 1 - index, type_of(TYPE_DAY_TIME));
-        return moment;
-    }
+    if (is_datetime(moment) && step->kind == TYPE_NULL)
+        cast_argument(checker, call, 1 - index, step = type_of(TYPE_DAY_TIME));
     if (!is_any_interval(step))
         return NULL;
     // Text is read as a time, and the result is text again.

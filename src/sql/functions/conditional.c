@@ -15,6 +15,20 @@ static const Type *resolve_typeof(Checker *checker, Expr *call) {
     return call->type;
 }
 
+static const Type *resolve_if(Checker *checker, Expr *call) {
+    if (expr_as_written(call->args.at[0])->type->kind == TYPE_STRING)
+        return reject_call(checker, call->args.at[0],
+                           "%s needs something true or false here, not STRING.", call->name);
+    return call->type;
+}
+
+static const Type *resolve_assertion(Checker *checker, Expr *call) {
+    return define_call(checker, call,
+                       call->args.count > 1
+                           ? "if({1}, NULL, raise_error({2}))"
+                           : "if({1}, NULL, raise_error('The assertion is not true.'))");
+}
+
 #define CAST_TO(name, sql, example)                                  \
     {                                                                \
         name, "any -> ?", "Casts to " sql ".", name "(" example ")", \
@@ -27,7 +41,8 @@ static const Function rows[] = {
      "The second argument if the condition holds, else the third.",
      "if(2 > 1, 'yes', 'no')",
      {"iff"},
-     .define = "CASE WHEN {1} THEN {2} ELSE {3} END"},
+     .define = "CASE WHEN {1} THEN {2} ELSE {3} END",
+     .resolve = resolve_if},
     {"coalesce", "T, T... -> T", "The first argument that is not NULL.",
      .example = "coalesce(NULL, 5, 7)"},
     {"nvl",
@@ -50,8 +65,8 @@ static const Function rows[] = {
      .resolve = resolve_extreme},
     {"raise_error", "string -> void", "Stops the query with a message.",
      .example = "if(1 > 2, raise_error('Totals differ'), 'fine')"},
-    {"assert_true", "boolean, string -> void", "Stops the query unless the condition holds.",
-     "assert_true(1 < 2, 'Totals differ')", .define = "if({1}, NULL, raise_error({2}))"},
+    {"assert_true", "boolean, string? -> void", "Stops the query unless the condition holds.",
+     "assert_true(1 < 2, 'Totals differ')", .resolve = resolve_assertion},
     {"typeof", "any -> string", "The name of a value's type.", "typeof(1.50)",
      .resolve = resolve_typeof},
     CAST_TO("boolean", "BOOLEAN", "'true'"),

@@ -3,12 +3,41 @@
 #include "sql/coerce.h"
 #include "sql/functions/resolvers.h"
 
+// Inside arrays and structs, a comparison widens only where one type holds all of the other.
+static bool items_are_comparable(const Type *a, const Type *b) {
+    if (!is_nested(a) || a->kind != b->kind || a->fields.count != b->fields.count) {
+        bool is_plain = a->kind != TYPE_DECIMAL && b->kind != TYPE_DECIMAL &&
+                        a->kind != TYPE_STRING && b->kind != TYPE_STRING;
+        bool one_is_whole =
+            is_integral(a) || is_integral(b) || a->kind == TYPE_NULL || b->kind == TYPE_NULL;
+        return is_plain || type_equal(a, b) ||
+               (one_is_whole && (is_lossless(a, b) || is_lossless(b, a)));
+    }
+    for (int i = 0; i < a->fields.count; i++)
+        if (!items_are_comparable(a->fields.at[i].type, b->fields.at[i].type))
+            return false;
+    return !a->element || items_are_comparable(a->element, b->element);
+}
+
 static const Type *resolve_comparison(Checker *checker, Expr *call) {
-    if (call->args.count == 2)
+    const Type *a = call->args.at[0]->type, *b = call->args.at[1]->type;
+    if (!expr_is_call(call, "in")) {
+        if (is_nested(a) && !items_are_comparable(a, b))
+            return reject_call(checker, call, "%s can't be compared with %s. Cast one of them.",
+                               type_sql(checker->arena, a), type_sql(checker->arena, b));
         narrow_integer_literals(checker, call);
+    }
     unify_by_position(checker, call->args.at, call->args.count, "The values being compared");
     require_ordered(checker, call->args.at[0]);
     return call->type;
+}
+
+static const Type *resolve_bitwise(Checker *checker, Expr *call) {
+    const Type *type = resolve_common(checker, call);
+    if (type->kind != TYPE_NULL && !is_integral(type))
+        return reject_call(checker, call, "%s needs whole numbers, not %s.", call->name,
+                           type_sql(checker->arena, type));
+    return type->kind == TYPE_NULL ? type_of(TYPE_INT) : type;
 }
 
 static const Type *resolve_subscript(Checker *checker, Expr *call) {
@@ -29,10 +58,10 @@ static const Type *resolve_subscript(Checker *checker, Expr *call) {
             .resolve = resolve_comparison, .symbol = spelling, .precedence = PRECEDENCE_COMPARISON \
     }
 
-#define BITWISE(spelling, level, text)                                         \
-    {                                                                          \
-        spelling, "integral, integral -> ?", text, "6 " spelling " 3",         \
-            .resolve = resolve_common, .symbol = spelling, .precedence = level \
+#define BITWISE(spelling, level, text)                                          \
+    {                                                                           \
+        spelling, "any, any -> ?", text, "6 " spelling " 3",                    \
+            .resolve = resolve_bitwise, .symbol = spelling, .precedence = level \
     }
 
 #define SHIFT(spelling, alias, text)                                                         \

@@ -45,9 +45,9 @@ static const Type *resolve_neighbour(Checker *checker, Expr *call) {
 static const Function rows[] = {
     {"row_number", "-> int", "Numbers the rows from 1.", "row_number() OVER (ORDER BY x)", RANKING,
      .marks = MARK_TIES},
-    {"rank", "-> int", "The row's rank; ties share one and leave a gap.",
+    {"rank", "any... -> int", "The row's rank; ties share one and leave a gap.",
      "rank() OVER (ORDER BY x)", RANKING},
-    {"dense_rank", "-> int", "The row's rank; ties share one and leave no gap.",
+    {"dense_rank", "any... -> int", "The row's rank; ties share one and leave no gap.",
      "dense_rank() OVER (ORDER BY x)", RANKING},
     {"percent_rank", "-> double", "The row's rank, scaled to run from 0 to 1.",
      "percent_rank() OVER (ORDER BY x)", RANKING},

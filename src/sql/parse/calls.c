@@ -193,11 +193,14 @@ static Expr *read_cast(Parser *parser, const Token *start) {
     return cast;
 }
 
-// call = name "(" [DISTINCT] arguments ")" [WITHIN GROUP "(" ORDER BY keys ")"]
+// call = path "(" [DISTINCT] arguments ")" [WITHIN GROUP "(" ORDER BY keys ")"]
 //        [FILTER "(" WHERE expression ")"] [IGNORE NULLS] [OVER window]
 Expr *read_call(Parser *parser) {
     const Token *start = parser->token;
-    Expr *call = expr_call(parser->arena, name_fold(parser->arena, read_name(parser)), NULL);
+    NameList path = read_path(parser);
+    Expr *call = expr_call(parser->arena,
+                           name_fold(parser->arena, names_join(parser->arena, path, ".")), NULL);
+    call->path = path;
     expect(parser, "(");
     if (token_in(start, " cast try_cast "))
         return read_cast(parser, start);

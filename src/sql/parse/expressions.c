@@ -71,9 +71,10 @@ static Expr *read_reference(Parser *parser) {
         PUSH(parser->arena, expr->path, read_name(parser));
     } while (accept(parser, "."));
     expr->span = span_from(parser, start);
-    if (at(parser, "(") && expr->path.count > 1)
-        parser_fail(parser, UNSUPPORTED, expr->span, "The preview can't compute the function %s.",
-                    names_join(parser->arena, expr->path, "."));
+    if (at(parser, "(") && expr->path.count > 1) {
+        parser->token = start;
+        return read_call(parser);
+    }
     return expr;
 }
 
@@ -291,6 +292,8 @@ static const Function *infix_at(const Parser *parser, int *length) {
     return function_find_infix(*length > 1             ? (Bytes){">>>", (size_t)*length}
                                : token_is(token, "==") ? bytes_of("=")
                                : token_is(token, "!=") ? bytes_of("<>")
+                               : token_is(token, "!<") ? bytes_of(">=")
+                               : token_is(token, "!>") ? bytes_of("<=")
                                                        : token->text);
 }
 

@@ -149,8 +149,8 @@ static TokenKind read_number_or_word(Lexer *lexer) {
 
 // ">>" is left to the parser, because it also closes two types.
 static void read_symbol(Lexer *lexer) {
-    static const char *const long_symbols[] = {
-        "<=>", "<=", ">=", "<>", "!=", "==", "<<", "||", "::", "->", "=>"};
+    static const char *const long_symbols[] = {"<=>", "<=", ">=", "<>", "!=", "==", "<<",
+                                               "||",  "::", "->", "=>", "!<", "!>", "|>"};
     const char *start = lexer->at;
     for (int i = 0; i < COUNT(long_symbols); i++) {
         if (start[0] == long_symbols[i][0] && starts_with(start, long_symbols[i])) {

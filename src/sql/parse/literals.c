@@ -5,6 +5,7 @@
 #include "sql/interval.h"
 #include "sql/parse/parser.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -46,9 +47,11 @@ static Expr *read_number(Parser *parser) {
     const Type *type = NULL;
     if (bytes_spell(suffix, "f") || bytes_spell(suffix, "d") || (plain && has_exponent)) {
         bool single = bytes_spell(suffix, "f");
-        if (floating_parse(bytes_of(digits), single, &value.real) && isfinite(value.real))
+        double exact;
+        if (floating_parse(bytes_of(digits), false, &exact) &&
+            fabs(exact) <= (single ? FLT_MAX : DBL_MAX) &&
+            floating_parse(bytes_of(digits), single, &value.real))
             type = type_of(single ? TYPE_FLOAT : TYPE_DOUBLE);
-        value.real += 0.0; // The warehouse reads the digits as a decimal first, which has no -0.
     } else {
         static const struct {
             const char *suffix;
@@ -64,6 +67,9 @@ static Expr *read_number(Parser *parser) {
                 type = type_of(sizes[i].kind);
         if (!type && (plain || bytes_spell(suffix, "bd")))
             type = read_exact(parser->arena, digits, &value);
+        if (!type && plain)
+            return invalid(parser, start, "DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION",
+                           "A number may have at most 38 digits.");
     }
     return type ? literal(parser, start, type, value)
                 : invalid(parser, start, "INVALID_NUMERIC_LITERAL_RANGE",
@@ -106,10 +112,12 @@ static Expr *read_datetime(Parser *parser) {
     int64_t unused;
     if (type->kind == TYPE_TIMESTAMP_NTZ && timestamp_parse(text, &unused, &zone) && zone.length)
         reading = READ_MALFORMED;
+    if (bytes_spell(bytes_trim(text), "epoch"))
+        return literal(parser, start, type, integer_value(0));
     if (reading == READ_OK)
         return literal(parser, start, type, value);
     bool special = false;
-    static const char *const words[] = {"epoch", "now", "today", "tomorrow", "yesterday"};
+    static const char *const words[] = {"now", "today", "tomorrow", "yesterday"};
     for (int i = 0; i < COUNT(words); i++)
         special |= bytes_spell(bytes_trim(text), words[i]);
     if (special || reading == READ_UNSUPPORTED)
@@ -181,6 +189,8 @@ Expr *read_literal(Parser *parser) {
         return read_interval(parser);
     if (next->kind != TOKEN_STRING)
         return NULL;
+    if (token_is(token, "TIME"))
+        return invalid(parser, token, UNSUPPORTED, "The preview can't compute with TIME values.");
     if (token_is(token, "X"))
         return read_binary(parser);
     return token_in(token, " date timestamp timestamp_ntz timestamp_ltz ") ? read_datetime(parser)

@@ -5,7 +5,8 @@
 
 // A bare word from this list ends an expression or a table rather than naming it.
 static const char clause_words[] =
-    " and anti as between cluster cross distribute else end except fetch for from full group"
+    " and anti as between cluster collate cross distribute else end except fetch for from full "
+    "group"
     " having in inner intersect into is join lateral left like limit minus natural not offset on"
     " or order pivot qualify right select semi sort tablesample then union unpivot using when"
     " where window with ";
@@ -81,6 +82,10 @@ static Span span_between(const Parser *parser, const Token *start, const Token *
 
 void expected(Parser *parser, const char *what) {
     const Token *token = parser->token;
+    if (token_is(token, "|>") || token_is(token, "COLLATE"))
+        parser_fail(parser, UNSUPPORTED, span_between(parser, token, token),
+                    "The preview can't compute %s.",
+                    token_is(token, "|>") ? "pipe syntax" : "with collations");
     if (token->kind == TOKEN_END) {
         // There is nothing to underline at the end, so point at what came last.
         const Token *previous = token > parser->first ? token - 1 : token;

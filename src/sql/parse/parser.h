@@ -44,6 +44,8 @@ NameList read_name_list(Parser *parser);
 // [AS] name, or NULL.
 const char *read_alias(Parser *parser);
 
+// A whole number, such as a length.
+int read_size(Parser *parser);
 const Type *read_type(Parser *parser);
 // name TYPE, name TYPE
 FieldList read_fields(Parser *parser);

@@ -12,13 +12,26 @@ static bool starts_query(const Token *token) {
             !token_is(token + 1, ","));
 }
 
+// VALUES may also be the first table of a join in parentheses.
+static bool values_start_join(const Parser *parser, const Token *token) {
+    if (!token_is(token, "VALUES"))
+        return false;
+    for (int depth = 0; token < parser->last && depth >= 0; token++) {
+        depth += token_is(token, "(") - token_is(token, ")");
+        if (!depth && token_in(token, " join select "))
+            return token_is(token, "JOIN");
+    }
+    return false;
+}
+
 // Whether the parenthesis at the cursor holds a query, as against an expression or a join that
 // merely starts with one, such as ((SELECT 1) + 2).
 bool at_query(const Parser *parser) {
     int opened = 0;
     while (token_is(peek(parser, opened), "(") && opened <= DEEPEST_NESTING)
         opened++;
-    if (!opened || !starts_query(peek(parser, opened)))
+    if (!opened || !starts_query(peek(parser, opened)) ||
+        values_start_join(parser, peek(parser, opened)))
         return false;
     int depth = opened;
     for (const Token *token = peek(parser, opened); opened > 1 && token < parser->last; token++) {
@@ -165,6 +178,8 @@ static void read_group_by(Parser *parser, Query *query) {
             add_keys(parser, query, hole->exprs);
             continue;
         }
+        if (at(parser, "(") && token_is(peek(parser, 1), ")"))
+            expected(parser, "a key, or no GROUP BY at all for one total");
         has_sets |= at_grouping_sets(parser);
         query->is_grouped = true;
         SetList element = read_grouping_element(parser, query);
@@ -207,14 +222,14 @@ static void read_named_windows(Parser *parser, Query *query) {
     } while (accept(parser, ","));
 }
 
-// select = SELECT [DISTINCT] items [FROM …] [WHERE …] [GROUP BY …] [HAVING …] [WINDOW …] [QUALIFY
-// …]
-static Query *read_select(Parser *parser) {
+// select = SELECT [DISTINCT] items [FROM …] [WHERE …] [GROUP BY …] [HAVING …] [WINDOW …]
+//          [QUALIFY …]
+// `from` is a FROM clause that came before SELECT.
+static Query *read_select(Parser *parser, Relation *from) {
     Query *query = NEW(parser->arena, Query);
     query->distinct = !accept(parser, "ALL") && accept(parser, "DISTINCT");
     query->items = read_select_list(parser);
-    if (accept(parser, "FROM"))
-        query->from = read_from(parser);
+    query->from = !from && accept(parser, "FROM") ? read_from(parser) : from;
     query->where = read_clause(parser, "WHERE");
     if (accept(parser, "GROUP BY"))
         read_group_by(parser, query);
@@ -254,20 +269,18 @@ static Query *read_primary_query(Parser *parser) {
     }
     if (at(parser, "VALUES")) {
         query = read_values(parser);
-        if (at(parser, "AS") || token_is(peek(parser, 1), "(")) {
-            const char *alias = read_alias(parser);
-            if (alias) {
-                query =
-                    query_select_all(parser->arena, relation_of_query(parser->arena, query, alias));
-                query->from->aliases = at(parser, "(") ? read_name_list(parser) : (NameList){0};
-            }
+        const char *alias = read_alias(parser);
+        if (alias) {
+            query = query_select_all(parser->arena, relation_of_query(parser->arena, query, alias));
+            query->from->aliases = at(parser, "(") ? read_name_list(parser) : (NameList){0};
         }
     } else if (accept(parser, "TABLE") || accept(parser, "FROM")) {
-        query = query_select_all(parser->arena, read_from(parser));
+        Relation *from = read_from(parser);
+        query = accept(parser, "SELECT") ? read_select(parser, from)
+                                         : query_select_all(parser->arena, from);
     } else {
-        if (!accept(parser, "SELECT"))
-            expected(parser, "SELECT");
-        query = read_select(parser);
+        expect(parser, "SELECT");
+        query = read_select(parser, NULL);
     }
     query->span = span_from(parser, start);
     return query;
@@ -304,7 +317,7 @@ static Query *read_set_operation(Parser *parser, bool tight) {
     return left;
 }
 
-// cte = name ["(" names ")"] [AS] "(" query ")"
+// cte = name ["(" names ")"] [MAX RECURSION LEVEL n] [AS] "(" query ")"
 static CteList read_ctes(Parser *parser) {
     CteList ctes = {0};
     bool recursive = accept(parser, "RECURSIVE");
@@ -314,6 +327,8 @@ static CteList read_ctes(Parser *parser) {
         cte.span = span_from(parser, start);
         if (at(parser, "(") && !at_query(parser))
             cte.aliases = read_name_list(parser);
+        if (accept(parser, "MAX RECURSION LEVEL"))
+            cte.level_limit = read_size(parser);
         accept(parser, "AS");
         expect(parser, "(");
         cte.query = read_query(parser);
@@ -335,10 +350,12 @@ Query *read_query(Parser *parser) {
     descend(parser);
     CteList ctes = accept(parser, "WITH") ? read_ctes(parser) : (CteList){0};
     Query *query = read_set_operation(parser, false);
-    if (token_in(parser->token, " sort cluster distribute "))
-        parser_fail(parser, UNSUPPORTED, span_from(parser, parser->token),
-                    "The preview can't show how rows are spread over a cluster. Use ORDER BY.");
-    SortKeyList order = accept(parser, "ORDER BY") ? read_sort_keys(parser) : (SortKeyList){0};
+    // How rows are spread over a cluster changes no row, and a full sort is one of its outcomes.
+    if (accept(parser, "DISTRIBUTE BY"))
+        read_expression_list(parser);
+    bool sorts =
+        accept(parser, "ORDER BY") || accept(parser, "SORT BY") || accept(parser, "CLUSTER BY");
+    SortKeyList order = sorts ? read_sort_keys(parser) : (SortKeyList){0};
     Expr *limit = accept(parser, "LIMIT ALL") ? NULL : read_clause(parser, "LIMIT");
     Expr *offset = read_clause(parser, "OFFSET");
     if (order.count || limit || offset) {

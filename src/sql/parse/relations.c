@@ -50,6 +50,42 @@ static Relation *read_pivot(Parser *parser, Relation *input) {
     return relation;
 }
 
+// sample = TABLESAMPLE "(" (n PERCENT | n ROWS | BUCKET n OUT OF n) ")" [REPEATABLE "(" n ")"]
+static Relation *read_sample(Parser *parser, Relation *input) {
+    Arena *arena = parser->arena;
+    const Token *start = parser->token;
+    Query *query = query_select_all(arena, input);
+    Value share = real_value(0);
+    if (accept(parser, "BUCKET")) {
+        int part = read_size(parser);
+        expect(parser, "OUT OF");
+        int whole = read_size(parser);
+        share.real = whole ? (double)part / whole : -1;
+    } else if (token_is(peek(parser, 1), "PERCENT")) {
+        if (value_parse(type_of(TYPE_DOUBLE), parser->token->text, &share) != READ_OK)
+            expected(parser, "a number");
+        parser->token = peek(parser, 2);
+        share.real /= 100;
+    } else {
+        query->limit = read_operand(parser);
+        expect(parser, "ROWS");
+    }
+    if (!(share.real >= 0 && share.real <= 1))
+        parser_fail(parser, "PARSE_SYNTAX_ERROR", span_from(parser, start),
+                    "A sample takes 0 to 100 percent of the rows.");
+    expect(parser, ")");
+    Expr *seed = NULL;
+    if (accept(parser, "REPEATABLE (")) {
+        seed = expr_integer(arena, read_size(parser));
+        expect(parser, ")");
+    }
+    if (!query->limit)
+        query->where = expr_call(arena, "<", expr_call(arena, "rand", seed, NULL),
+                                 expr_literal(arena, type_of(TYPE_DOUBLE), share), NULL);
+    return relation_of_query(arena, query,
+                             input->path.count ? input->path.at[input->path.count - 1] : NULL);
+}
+
 // primary = (path | call | values | "(" query ")" | "(" from ")") [[AS] name ["(" names ")"]]
 static Relation *read_primary_relation(Parser *parser) {
     bool is_lateral = accept(parser, "LATERAL");
@@ -80,10 +116,11 @@ static Relation *read_primary_relation(Parser *parser) {
     }
     relation->span = span_from(parser, start);
     relation->is_lateral = is_lateral;
-    if (token_in(parser->token, " tablesample ") || accept(parser, "VERSION AS OF") ||
-        accept(parser, "TIMESTAMP AS OF"))
+    if (accept(parser, "VERSION AS OF") || accept(parser, "TIMESTAMP AS OF") || accept(parser, "@"))
         parser_fail(parser, UNSUPPORTED, relation->span,
-                    "The preview can't sample a table or read its history.");
+                    "The preview can't read a table's history.");
+    if (accept(parser, "TABLESAMPLE ("))
+        relation = read_sample(parser, relation);
     const char *alias = read_alias(parser);
     if (alias && relation->kind == RELATION_JOIN)
         relation =

@@ -22,7 +22,7 @@ static const struct {
     {" void ", TYPE_NULL},
 };
 
-static int read_size(Parser *parser) {
+int read_size(Parser *parser) {
     Value size = {0};
     if (parser->token->kind != TOKEN_NUMBER ||
         value_parse(type_of(TYPE_INT), parser->token->text, &size) != READ_OK)
@@ -124,7 +124,9 @@ const Type *read_type(Parser *parser) {
                                                  : type_of(TYPE_CALENDAR_INTERVAL);
     // In a query, Databricks treats these as STRING and ignores the length.
     if (accept(parser, "VARCHAR") || accept(parser, "CHAR") || accept(parser, "CHARACTER")) {
-        expect(parser, "(");
+        if (!accept(parser, "("))
+            parser_fail(parser, "DATATYPE_MISSING_SIZE", span_from(parser, word),
+                        "This type needs a length, as in VARCHAR(20). STRING needs none.");
         read_size(parser);
         expect(parser, ")");
         return type_of(TYPE_STRING);
@@ -140,6 +142,10 @@ const Type *read_type(Parser *parser) {
         }
         return CLONE(parser->arena, &other);
     }
+    if (at_name(parser))
+        parser_fail(parser, "UNSUPPORTED_DATATYPE", span_from(parser, word),
+                    "There is no type %s. Try STRING, INT, DECIMAL(18,2) or DATE.",
+                    text_excerpt(parser->arena, word->text));
     expected(parser, "a type, such as STRING, INT, DECIMAL(18,2) or DATE");
     return type_of(TYPE_NULL);
 }

@@ -1,10 +1,16 @@
 // Printing expressions. Casts that the checker added are left out: Databricks adds the same ones.
 #include "base/text.h"
 #include "sql/print/printer.h"
+#include "sql/quote.h"
+
+bool is_spelled_out(const Printer *printer, const Column *column) {
+    return column->is_inline && !(printer->spellings && printer->spellings[column->id].name);
+}
 
 // Past implicit casts, and columns that stand for their definitions.
-static const Expr *visible(const Expr *expr) {
-    for (expr = expr_as_written(expr); expr->kind == EXPR_COLUMN && expr->column->is_inline;)
+static const Expr *visible(const Printer *printer, const Expr *expr) {
+    for (expr = expr_as_written(expr);
+         expr->kind == EXPR_COLUMN && is_spelled_out(printer, expr->column);)
         expr = expr_as_written(expr->column->definition);
     return expr;
 }
@@ -16,18 +22,18 @@ static bool is_operator(const Expr *expr) {
 }
 
 // The predicate under a NOT that has a negated spelling of its own, such as NOT IN.
-static const Expr *negated_predicate(const Expr *expr) {
+static const Expr *negated_predicate(const Printer *printer, const Expr *expr) {
     if (!expr_is_call(expr, "not"))
         return NULL;
-    const Expr *inner = visible(expr->args.at[0]);
+    const Expr *inner = visible(printer, expr->args.at[0]);
     bool negatable = inner->kind == EXPR_IN_QUERY ||
                      (is_operator(inner) && inner->function->precedence == PRECEDENCE_PREDICATE &&
                       inner->args.count > 1);
     return negatable ? inner : NULL;
 }
 
-static Precedence precedence_of(const Expr *expr) {
-    if (expr->kind == EXPR_IN_QUERY || negated_predicate(expr))
+static Precedence precedence_of(const Printer *printer, const Expr *expr) {
+    if (expr->kind == EXPR_IN_QUERY || negated_predicate(printer, expr))
         return PRECEDENCE_PREDICATE;
     if (expr->kind == EXPR_LITERAL && is_numeric(expr->type))
         return PRECEDENCE_UNARY;
@@ -65,7 +71,7 @@ static void put_column(Printer *printer, const Column *column) {
 }
 
 void put_key(Printer *printer, const Expr *key) {
-    const Expr *shown = visible(key);
+    const Expr *shown = visible(printer, key);
     bool is_number = shown->kind == EXPR_LITERAL && shown->type->kind == TYPE_INT;
     put(printer, is_number ? "CAST(" : "");
     put_expression(printer, key, PRECEDENCE_NONE);
@@ -81,7 +87,7 @@ static bool put_position(Printer *printer, const Expr *key) {
     const Column *column = key->column;
     bool by_name = !column->is_unnamed || column->definition->kind == EXPR_COLUMN;
     by_name &= !column->is_unnamed || !column->definition->column ||
-               !column->definition->column->is_inline;
+               !is_spelled_out(printer, column->definition->column);
     EACH(other, printer->query->columns)
         by_name &= *other == column || !same_name((*other)->name, column->name);
     if (!by_name)
@@ -150,8 +156,10 @@ static void put_arguments(Printer *printer, const Expr *call) {
             new_line(printer);
         else
             put(printer, i ? " " : "");
-        if (i == 0 && call->args.count == 3 && call->function->takes & TAKES_UNIT)
-            put(printer, expr_as_written(arg)->value.bytes.at);
+        const Expr *word = expr_as_written(arg);
+        if (i == 0 && call->args.count == 3 && call->function->takes & TAKES_UNIT &&
+            word->kind == EXPR_LITERAL && word->type->kind == TYPE_STRING && !word->value.is_null)
+            put(printer, word->value.bytes.at);
         else
             put_expression(printer, arg, PRECEDENCE_NONE);
         if (arg->alias && expr_is_call(call, "struct")) {
@@ -167,9 +175,10 @@ static void put_arguments(Printer *printer, const Expr *call) {
 }
 
 static void put_call(Printer *printer, const Expr *call) {
-    put(printer, call->name);
+    put(printer, call->function->is_declared ? quote_path(printer->arena, call->path) : call->name);
     put(printer, call->distinct ? "(DISTINCT " : "(");
-    put(printer, expr_is_call(call, "count") && !call->args.count ? "*" : "");
+    if (expr_is_call(call, "count") && !call->args.count)
+        put(printer, printer->spellings ? "*" : "1");
     put_arguments(printer, call);
     if (call->within.count) {
         put(printer, " WITHIN GROUP (");
@@ -223,18 +232,40 @@ static void put_chain(Printer *printer, const Expr *call) {
             buffer_printf(printer->out, "%s ", call->function->symbol);
         }
         // An AND inside an OR needs no parentheses, but readers do.
-        bool same = expr_is_call(visible(call->args.at[i]), call->name);
+        bool same = expr_is_call(visible(printer, call->args.at[i]), call->name);
         put_expression(printer, call->args.at[i], same && !i ? PRECEDENCE_NONE : PRECEDENCE_NOT);
     }
     printer->indent--;
     join_if_short(printer, start);
 }
 
+void put_condition(Printer *printer, const Expr *condition) {
+    ExprList conjuncts = {0};
+    expr_collect_conjuncts(printer->arena, (Expr *)condition, &conjuncts);
+    size_t start = printer->out->length;
+    bool several = conjuncts.count > 1;
+    printer->indent += several;
+    for (int i = 0; i < conjuncts.count; i++) {
+        if (i) {
+            new_line(printer);
+            put(printer, "AND ");
+        }
+        bool is_pinned = needs_pin(&printer->guards, printer->query, conjuncts, i);
+        put(printer, is_pinned ? "(" : "");
+        put_expression(printer, conjuncts.at[i],
+                       several || is_pinned ? PRECEDENCE_NOT : PRECEDENCE_NONE);
+        put(printer, is_pinned ? " OR " PIN " /* test only the rows kept so far */)" : "");
+    }
+    printer->indent -= several;
+    if (several)
+        join_if_short(printer, start);
+}
+
 static void put_operator(Printer *printer, const Expr *call) {
     Precedence precedence = call->function->precedence;
     const char *symbol = call->function->symbol;
-    if (negated_predicate(call)) {
-        put_predicate(printer, negated_predicate(call), true);
+    if (negated_predicate(printer, call)) {
+        put_predicate(printer, negated_predicate(printer, call), true);
     } else if (precedence == PRECEDENCE_PREDICATE) {
         put_predicate(printer, call, false);
     } else if (precedence <= PRECEDENCE_AND) {
@@ -284,7 +315,13 @@ static void put_lambda(Printer *printer, const Expr *lambda) {
 
 static void put_bare(Printer *printer, const Expr *expr) {
     switch (expr->kind) {
-    case EXPR_LITERAL: print_literal(printer->out, expr->type, expr->value); break;
+    case EXPR_LITERAL:
+        if (!printer->spellings && !expr->value.is_null &&
+            (is_numeric(expr->type) || expr->type->kind == TYPE_STRING))
+            put(printer, value_text(printer->arena, expr->type, expr->value));
+        else
+            print_literal(printer->out, expr->type, expr->value);
+        break;
     case EXPR_COLUMN: put_column(printer, expr->column); break;
     case EXPR_PARAMETER:
         // A column of the same name would win over the bare variable.
@@ -324,8 +361,11 @@ static void put_bare(Printer *printer, const Expr *expr) {
 }
 
 void put_expression(Printer *printer, const Expr *expr, Precedence weakest) {
-    expr = visible(expr);
-    bool parenthesized = precedence_of(expr) < weakest;
+    expr = visible(printer, expr);
+    bool parenthesized = precedence_of(printer, expr) < weakest;
+    // In the names that Databricks makes up, every operator has its parentheses.
+    if (!printer->spellings)
+        parenthesized = is_operator(expr) && expr->function->precedence != PRECEDENCE_PRIMARY;
     put(printer, parenthesized ? "(" : "");
     put_bare(printer, expr);
     put(printer, parenthesized ? ")" : "");

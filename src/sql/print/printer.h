@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "sql/function.h"
 #include "sql/print.h"
+#include "sql/rewrite/guard.h"
 
 // How a column is written.
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
     NameList qualifiers; // of the relations in scope
     Map cte_names;       // those that a new CTE must not hide
     Map *renamed_ctes;   // by the CTE's address
+    Guards guards;
+    Map given; // the Hazards of the options' named queries, by folded name
 } Printer;
 
 void put(Printer *printer, const char *text);
@@ -32,6 +35,10 @@ void join_if_short(Printer *printer, size_t start);
 
 // In parentheses if it binds less tightly than `weakest`.
 void put_expression(Printer *printer, const Expr *expr, Precedence weakest);
+// A WHERE or HAVING condition, with those parts pinned that Spark would move ahead of their guards.
+void put_condition(Printer *printer, const Expr *condition);
+// Whether the column is written as its definition rather than by a name.
+bool is_spelled_out(const Printer *printer, const Column *column);
 void put_sort_keys(Printer *printer, SortKeyList keys);
 // A key of GROUP BY or ORDER BY, where a bare number would be read as a position.
 void put_key(Printer *printer, const Expr *key);

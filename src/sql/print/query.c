@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "sql/print/printer.h"
 #include "sql/quote.h"
+#include "sql/rewrite/qualify.h"
 
 static void put_query(Printer *printer, const Query *query, bool named);
 
@@ -105,9 +106,22 @@ static void put_join(Printer *printer, const Relation *join) {
         new_line(printer);
         put(printer, "ON ");
         printer->indent--;
-        put_expression(printer, join->condition, PRECEDENCE_NONE);
+        put_expression(printer, guarded_join_condition(&printer->guards, join), PRECEDENCE_NONE);
         join_if_short(printer, start);
     }
+}
+
+// The subquery that QUALIFY becomes spells the same columns in its own way.
+static void put_derived(Printer *printer, const Relation *relation) {
+    ColumnList columns = relation->columns;
+    Spelling *outside = NEW_ARRAY(printer->arena, Spelling, columns.count);
+    for (int i = 0; i < columns.count; i++) {
+        outside[i] = printer->spellings[columns.at[i]->id];
+        printer->spellings[columns.at[i]->id] = (Spelling){0};
+    }
+    put_subquery(printer, relation->query, true);
+    for (int i = 0; i < columns.count; i++)
+        printer->spellings[columns.at[i]->id] = outside[i];
 }
 
 static void put_relation(Printer *printer, const Relation *relation) {
@@ -135,7 +149,7 @@ static void put_relation(Printer *printer, const Relation *relation) {
     case RELATION_QUERY:
     case RELATION_PIVOT:
     case RELATION_UNPIVOT:
-        put_subquery(printer, relation->query, true);
+        put_derived(printer, relation);
         original = columns_as_fields(arena, relation->query->columns);
         break;
     }
@@ -155,7 +169,8 @@ static bool is_star(const Printer *printer, const Query *query, int start) {
         return false;
     for (int i = 0; i < query->from->columns.count; i++) {
         const Column *column = query->columns.at[start + i], *input = query->from->columns.at[i];
-        if (!(column->from_star || column->is_hidden) || column->definition->column != input ||
+        if (!(column->from_star || column->is_hidden) || !column->definition->column ||
+            column->definition->column->id != input->id ||
             !same_text(column->name, spelled(printer, input)))
             return false;
     }
@@ -169,15 +184,16 @@ static int put_item(Printer *printer, const Query *query, int index, bool named)
         put(printer, "*");
         return query->from->columns.count;
     }
-    const Relation *generator = query->generator;
-    if (generator && input == generator->columns.at[0]) {
+    for (const Relation *generator = query->generator; generator; generator = generator->left) {
+        if (input != generator->columns.at[0])
+            continue;
         put_expression(printer, generator->call, PRECEDENCE_NONE);
         put(printer, " AS ");
         put_names(printer, generator->columns, generator->columns.count > 1);
         return generator->columns.count;
     }
     put_expression(printer, column->definition, PRECEDENCE_NONE);
-    bool is_plain = input && !input->is_inline;
+    bool is_plain = input && !is_spelled_out(printer, input);
     if (is_plain ? !same_text(column->name, spelled(printer, input))
                  : named || !column->is_unnamed) {
         put(printer, " AS ");
@@ -191,7 +207,10 @@ static void put_clause(Printer *printer, const char *keyword, const Expr *expr) 
         return;
     new_line(printer);
     put(printer, keyword);
-    put_expression(printer, expr, PRECEDENCE_NONE);
+    if (expr == printer->query->where || expr == printer->query->having)
+        put_condition(printer, expr);
+    else
+        put_expression(printer, expr, PRECEDENCE_NONE);
 }
 
 static void put_group_by(Printer *printer, const Query *query) {
@@ -245,7 +264,7 @@ static void put_select(Printer *printer, const Query *query, bool named) {
         put_group_by(printer, query);
     } else if (query->is_grouped && !query->aggregates.count && !query->having) {
         new_line(printer);
-        put(printer, "GROUP BY ()");
+        put(printer, "HAVING TRUE");
     }
     put_clause(printer, "HAVING ", query->having);
     put_clause(printer, "QUALIFY ", query->qualify);
@@ -299,6 +318,29 @@ static void start_cte(Printer *printer, const char *name, bool first) {
     put_name(printer, name);
 }
 
+static void start_tree(Printer *printer, const Checked *checked) {
+    printer->spellings = NEW_ARRAY(printer->arena, Spelling, checked->column_count);
+    printer->guards.may_fail = NEW_ARRAY(printer->arena, bool, checked->column_count);
+}
+
+static void put_given(Printer *printer, const NamedQuery *named) {
+    Printer before = *printer;
+    start_tree(printer, named->query);
+    open_block(printer);
+    put_query(printer, named->query->query, true);
+    close_block(printer);
+    map_put(&printer->given, name_fold(printer->arena, named->name),
+            (void *)query_hazards(&printer->guards, named->query->query));
+    printer->spellings = before.spellings;
+    printer->guards.may_fail = before.guards.may_fail;
+}
+
+static const Hazards *hazards_of_source(void *context, const Source *source) {
+    Printer *printer = context;
+    NameList path = path_of(printer, &(Relation){.source = source});
+    return path.count == 1 ? map_get(&printer->given, name_fold(printer->arena, path.at[0])) : NULL;
+}
+
 static void put_with(Printer *printer, const Query *query, NamedQueryList given) {
     if (!given.count && !query->ctes.count)
         return;
@@ -309,12 +351,7 @@ static void put_with(Printer *printer, const Query *query, NamedQueryList given)
     EACH(named, given) {
         start_cte(printer, named->name, named == given.at);
         put(printer, " AS ");
-        Spelling *spellings = printer->spellings;
-        printer->spellings = NEW_ARRAY(printer->arena, Spelling, named->query->column_count);
-        open_block(printer);
-        put_query(printer, named->query->query, true);
-        close_block(printer);
-        printer->spellings = spellings;
+        put_given(printer, named);
     }
     EACH(each, query->ctes) {
         const Cte *cte = *each;
@@ -323,9 +360,12 @@ static void put_with(Printer *printer, const Query *query, NamedQueryList given)
         start_cte(printer, name, !given.count && each == query->ctes.at);
         if (cte->aliases.count)
             put_names(printer, cte->columns, true);
+        if (cte->level_limit)
+            buffer_printf(printer->out, " MAX RECURSION LEVEL %d", cte->level_limit);
         put(printer, " AS ");
         open_block(printer);
         put_query(printer, cte->query, !cte->aliases.count);
+        query_hazards(&printer->guards, cte->query);
         close_block(printer);
     }
     buffer_add_char(printer->out, '\n');
@@ -336,7 +376,7 @@ static void put_whole(Printer *printer, const Query *query, bool named, NamedQue
     const Query *around = printer->query;
     bool in_order_by = printer->in_order_by;
     int qualifiers = printer->qualifiers.count;
-    printer->query = query;
+    printer->query = query = qualify_as_subquery(printer->arena, query);
     printer->in_order_by = false;
     put_with(printer, query, given);
     switch (query->kind) {
@@ -384,9 +424,14 @@ void print_query(Buffer *out, const Checked *checked, const PrintOptions *option
                        .out = out,
                        .options = options ? options : &defaults,
                        .indent = options ? options->indent : 0,
-                       .spellings = NEW_ARRAY(out->arena, Spelling, checked->column_count),
+                       .given = {.arena = out->arena},
                        .cte_names = {.arena = out->arena},
                        .renamed_ctes = &renamed_ctes};
+    printer.guards = (Guards){.arena = out->arena,
+                              .known = {.arena = out->arena},
+                              .of_source = hazards_of_source,
+                              .context = &printer};
+    start_tree(&printer, checked);
     reserve_sources(&printer, checked);
     EACH(named, printer.options->with)
         reserve_sources(&printer, named->query);

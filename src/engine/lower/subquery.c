@@ -1,0 +1,66 @@
+// Lowering subqueries that stand for a value.
+#include "base/text.h"
+#include "engine/functions/internal.h"
+#include "engine/lower/lower.h"
+
+static const char *comparable(Lowering *lowering, const Expr *expr) {
+    const char *text = lower_expression(lowering, expr).text;
+    return is_nested(expr->type) ? lower_normal(lowering, expr->type, text) : text;
+}
+
+static const char *lower_in(Lowering *lowering, const Expr *expr) {
+    Arena *arena = lowering->arena;
+    NameList left = {0}, right = {0};
+    for (int i = 0; i < expr->args.count; i++) {
+        PUSH(arena, left, comparable(lowering, expr->args.at[i]));
+        lowering->computed[expr->query->columns.at[i]->id] = true;
+        PUSH(arena, right, comparable(lowering, expr->probes.at[i]));
+    }
+    return arena_printf(arena, "(%s) IN (SELECT %s FROM (%s))", names_join(arena, left, ","),
+                        names_join(arena, right, ","),
+                        lower_query(lowering, expr->query, expr->query->columns));
+}
+
+static const char *lower_value(Lowering *lowering, const Expr *expr) {
+    Arena *arena = lowering->arena;
+    const Query *query = expr->query;
+    mark_used(lowering, query->columns);
+    const char *rows = lower_query(lowering, query, query->columns);
+    if (query->is_grouped && !query->keys.count && !query->sets.count && !query->generator)
+        return arena_printf(arena, "(%s)", rows);
+    // Left to itself, SQLite would take the first of many rows.
+    Expr *value = expr_column(arena, query->columns.at[0], expr->span);
+    Site *site;
+    const char *only =
+        lower_site(lowering, &only_row_implementation, expr, (ExprList){&value, 1, 0}, &site);
+    lowering->risks++;
+    return arena_printf(arena, "(SELECT %s(c%d) FROM (%s))", only, value->column->id, rows);
+}
+
+// A correlated subquery runs once for each set of outer values, rather than for each row.
+static const char *remembered(Lowering *lowering, const Expr *expr, const char *text) {
+    ColumnList outer = expr->query->outer;
+    Site *site;
+    const char *memo = storage_site(lowering, SITE_MEMO, expr->type, outer.count, &site);
+    NameList keys = {0};
+    for (int i = 0; i < outer.count; i++) {
+        site->call.types[i] = outer.at[i]->type;
+        PUSH(lowering->arena, keys, lower_column(lowering, outer.at[i]));
+    }
+    return arena_printf(lowering->arena, "CASE WHEN %s(0,%s) THEN %s() ELSE %s(1,%s) END", memo,
+                        names_join(lowering->arena, keys, ","), memo, memo, text);
+}
+
+Sql lower_subquery(Lowering *lowering, const Expr *expr) {
+    const Query *query = expr->query;
+    if (expr->kind == EXPR_IN_QUERY)
+        return (Sql){lower_in(lowering, expr)};
+    const char *text = expr->kind == EXPR_EXISTS
+                           ? arena_printf(lowering->arena, "EXISTS (%s)",
+                                          lower_query(lowering, query, query->columns))
+                           : lower_value(lowering, expr);
+    // In a recursion the same values may have another answer in the next round.
+    return (Sql){query->outer.count && !lowering->program->recurses
+                     ? remembered(lowering, expr, text)
+                     : text};
+}
