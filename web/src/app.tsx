@@ -1,0 +1,33 @@
+// Opens a project and draws the screen.
+import { createRoot } from "react-dom/client";
+import { call } from "./core/editor";
+import { Shell } from "./shell/Shell";
+import { openAtStart } from "./state/projects";
+import { handleShortcut } from "./state/shortcuts";
+import { setState } from "./state/store";
+
+/** Caching the whole site waits this long, so as not to compete with the first rows. */
+const CACHE_DELAY_MILLISECONDS = 500;
+
+function cacheForOffline(): void {
+  const { serviceWorker } = navigator;
+  const update = (): void => setState({ offlineReady: serviceWorker.controller !== null });
+  update();
+  serviceWorker.addEventListener("controllerchange", update);
+  setTimeout(() => serviceWorker.register("sw.js").catch(update), CACHE_DELAY_MILLISECONDS);
+}
+
+export async function start(): Promise<void> {
+  if (!isSecureContext) throw new Error("Open it over HTTPS or on localhost.");
+  setState({ gemTypes: call("gem_types", {}) });
+  await openAtStart();
+  createRoot(document.getElementById("root") as HTMLElement).render(<Shell />);
+  addEventListener("keydown", handleShortcut);
+  // A file dropped beside the canvas must not replace the page.
+  for (const type of ["dragover", "drop"] as const) {
+    addEventListener(type, (event) => {
+      if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+    });
+  }
+  if ("serviceWorker" in navigator) cacheForOffline();
+}

@@ -1,0 +1,112 @@
+import {
+  Background,
+  Controls,
+  type FitViewOptions,
+  ReactFlow,
+  useReactFlow,
+  type XYPosition,
+} from "@xyflow/react";
+import { FileSpreadsheet, Table2, Workflow } from "lucide-react";
+import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { chooseCsv } from "../dialogs/CsvDialog";
+import { addGem } from "../state/edits";
+import { openDialog, select, useStore } from "../state/store";
+import { Button, Empty } from "../ui/controls";
+import { draggedGem } from "./dragging";
+import { GEM_CENTRE, GemNode } from "./GemNode";
+import { useGraph } from "./useGraph";
+import { canConnect, connect, finishWire } from "./wiring";
+
+const NODE_TYPES = { gem: GemNode };
+const FIT: FitViewOptions = { padding: "24px", maxZoom: 1.15 };
+const SNAP: [number, number] = [10, 10];
+const MULTIPLE_KEYS = ["Shift", "Meta", "Control"];
+
+function FirstSteps(): ReactNode {
+  return (
+    <div className="canvas-empty">
+      <Empty icon={Workflow} title="Start with some rows">
+        <p>Drop a CSV file here, or drag in a table or a gem.</p>
+        <div className="button-row">
+          <Button icon={FileSpreadsheet} look="primary" onClick={() => chooseCsv()}>
+            Add a CSV file
+          </Button>
+          <Button icon={Table2} onClick={() => addGem({ type: "Table" })}>
+            Read a table
+          </Button>
+        </div>
+      </Empty>
+    </div>
+  );
+}
+
+export function Canvas(): ReactNode {
+  const graph = useGraph();
+  const flow = useReactFlow();
+  const frame = useRef<HTMLDivElement>(null);
+  const [fitAtStart] = useState(graph.nodes.length > 0);
+  const selected = useStore((state) => (state.selection.length === 1 ? state.selection[0] : ""));
+  const height = graph.nodes.find(({ id }) => id === selected)?.measured?.height;
+  const drawn = height !== undefined;
+
+  // A gem that was just added, found or blamed is brought into view.
+  useEffect(() => {
+    const box = frame.current?.getBoundingClientRect();
+    if (!selected || !drawn || !box || flow.getNode(selected)?.dragging) return;
+    const { x, y, width, height } = flow.getNodesBounds([selected]);
+    const start = flow.flowToScreenPosition({ x, y });
+    const end = flow.flowToScreenPosition({ x: x + width, y: y + height });
+    const visible =
+      start.x >= box.left && start.y >= box.top && end.x <= box.right && end.y <= box.bottom;
+    if (visible) return;
+    const fits = flow.getNodes().length <= 10;
+    const maxZoom = flow.getZoom();
+    flow.fitView({ ...FIT, maxZoom, nodes: fits ? undefined : [{ id: selected }] });
+  }, [selected, drawn, flow]);
+
+  const drop = (event: DragEvent): void => {
+    event.preventDefault();
+    const point = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
+    const at = (row: number): XYPosition => ({
+      x: Math.round(point.x - GEM_CENTRE.x),
+      y: Math.round(point.y - GEM_CENTRE.y + row * 150),
+    });
+    const gem = draggedGem(event);
+    if (gem) addGem({ ...gem, ...at(0) });
+    for (const [row, file] of [...event.dataTransfer.files].entries()) {
+      openDialog({ kind: "csv", file, at: at(row) });
+    }
+  };
+
+  return (
+    <section
+      className="canvas"
+      aria-label="Canvas"
+      ref={frame}
+      onDragOver={(event) => event.preventDefault()}
+      onDrop={drop}
+    >
+      <ReactFlow
+        {...graph}
+        nodeTypes={NODE_TYPES}
+        isValidConnection={canConnect}
+        onConnect={connect}
+        onConnectEnd={finishWire}
+        onPaneClick={() => select([])}
+        connectionRadius={24}
+        deleteKeyCode={null}
+        multiSelectionKeyCode={MULTIPLE_KEYS}
+        snapToGrid
+        snapGrid={SNAP}
+        minZoom={0.2}
+        zoomOnDoubleClick={false}
+        fitView={fitAtStart}
+        fitViewOptions={FIT}
+      >
+        <Background gap={20} size={1.2} />
+        <Controls showInteractive={false} fitViewOptions={FIT} position="top-right" />
+      </ReactFlow>
+      {graph.nodes.length === 0 && <FirstSteps />}
+    </section>
+  );
+}

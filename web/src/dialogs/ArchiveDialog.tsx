@@ -1,0 +1,42 @@
+// Samples are real warehouse rows, so the user always says whether they go in the archive.
+import { HardDrive, Share2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { ask } from "../core/engine";
+import { downloadZip } from "../state/projects";
+import { useQuery } from "../state/queries";
+import { closeDialog, report } from "../state/store";
+import { Modal } from "./Modal";
+
+async function save(kind: "backup" | "share"): Promise<void> {
+  const archive = await ask("archive", { kind });
+  await downloadZip(archive.file_name, archive);
+  closeDialog();
+}
+
+export function ArchiveDialog(): ReactNode {
+  const leftOut = useQuery("archive", { kind: "share" }, { urgency: "action" }).data?.left_out;
+  return (
+    <Modal title="Project archive" description="Who is this zip file for?">
+      <div className="cards">
+        <button type="button" className="card" onClick={() => save("backup").catch(report)}>
+          <HardDrive className="panel-icon" />
+          <strong>Back up</strong>
+          <span>Everything that you brought, including the samples of your warehouse's rows.</span>
+        </button>
+        <button type="button" className="card" onClick={() => save("share").catch(report)}>
+          <Share2 className="panel-icon" />
+          <strong>Share</strong>
+          <span>Pipelines, schemas and seeds, without any sample rows.</span>
+          {leftOut && (
+            <span>
+              {leftOut.length > 0 ? "Leaves out:" : "This project has no samples to leave out."}
+              {leftOut.map((name) => (
+                <code key={name}>{name}</code>
+              ))}
+            </span>
+          )}
+        </button>
+      </div>
+    </Modal>
+  );
+}

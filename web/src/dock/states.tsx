@@ -1,0 +1,78 @@
+// What a pane shows while it has no answer, and the marks that qualify one.
+import type { Problem } from "@core/commands";
+import { CircleAlert, CirclePause, LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { showProblem } from "../state/edits";
+import type { Query } from "../state/queries";
+import { Button, Empty } from "../ui/controls";
+import { FixButton } from "../ui/Message";
+
+export const isCancelled = (problem?: Problem): boolean => problem?.class === "CANCELLED";
+
+export function ProblemActions({ problem }: { problem: Problem }): ReactNode {
+  return (
+    <div className="button-row">
+      {problem.fix && <FixButton fix={problem.fix} />}
+      {problem.gem && (
+        <Button look="small" onClick={() => showProblem(problem)}>
+          Show me
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function Blocked({ title, problem }: { title: string; problem: Problem }): ReactNode {
+  return (
+    <Empty icon={CircleAlert} title={title}>
+      <p>
+        {problem.label && <b>{problem.label}: </b>}
+        {problem.message}
+      </p>
+      <ProblemActions problem={problem} />
+    </Empty>
+  );
+}
+
+/** Fades in only if the wait is long enough to notice. */
+export function Working({ label, stop }: { label: string; stop?: () => void }): ReactNode {
+  return (
+    <span className="working">
+      <LoaderCircle size={14} className="spinner" />
+      {label}
+      {stop && (
+        <Button look="small" onClick={stop}>
+          Stop
+        </Button>
+      )}
+    </span>
+  );
+}
+
+export function Unanswered({ query, title }: { query: Query<unknown>; title: string }): ReactNode {
+  if (query.error && !isCancelled(query.error)) {
+    return <Blocked title={title} problem={query.error} />;
+  }
+  if (query.loading) {
+    return (
+      <div className="empty">
+        <Working label="Computing…" stop={query.stop} />
+      </div>
+    );
+  }
+  return (
+    <Empty icon={CirclePause} title="Stopped">
+      <Button look="small" onClick={query.retry}>
+        Try again
+      </Button>
+    </Empty>
+  );
+}
+
+export function SampleMark(): ReactNode {
+  return (
+    <span className="mark" title="Some of these rows stand in for a table that holds others.">
+      On sample only
+    </span>
+  );
+}

@@ -1,0 +1,82 @@
+import type { Field, Gem } from "@core/commands";
+import { Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { describePhase } from "../canvas/GemNode";
+import { edit } from "../state/edits";
+import { useProblems, useQuery, useRead } from "../state/queries";
+import { report, useStore } from "../state/store";
+import { CommitInput, IconButton, Labelled } from "../ui/controls";
+import { isWholeNumber } from "../ui/format";
+import { GemTile } from "../ui/icons";
+import { Messages } from "../ui/Message";
+import { FieldView } from "./FieldView";
+import { Ports } from "./Ports";
+import { PanelHeader, PanelSection } from "./parts";
+
+const pathsOf = (fields: Field[]): string[] =>
+  fields.flatMap((field) => [field.path, ...pathsOf(field.rows.flat())]);
+
+function Probes({ gem }: { gem: string }): ReactNode {
+  const { data, error } = useQuery("probe", { gem }, { urgency: "extra" });
+  return data && !error && <Messages of={data} />;
+}
+
+function Phase({ gem }: { gem: Gem }): ReactNode {
+  const rule = gem.is_leaf
+    ? "Lower phases run first."
+    : "Only the last gem of a branch decides, so this number waits until this gem is one.";
+  const commit = (text: string): void => {
+    if (isWholeNumber(text)) edit("set_phase", { gems: [gem.id], phase: Number(text) });
+    else report(`A phase is a whole number, and "${text}" is not.`);
+  };
+  return (
+    <Labelled label="Phase" help={`${describePhase(gem)}. ${rule}`}>
+      {(id) => (
+        <CommitInput id={id} className="input narrow" value={String(gem.phase)} onCommit={commit} />
+      )}
+    </Labelled>
+  );
+}
+
+export function GemPanel({ gem }: { gem: Gem }): ReactNode {
+  const { data: form, error } = useRead("form", { gem: gem.id });
+  const help = useStore((state) => state.gemTypes.find(({ type }) => type === gem.type)?.help);
+  const problems = useProblems().filter((problem) => problem.gem === gem.id);
+  const paths = pathsOf(form?.fields ?? []);
+  const general = problems.filter(({ setting }) => !setting || !paths.includes(setting));
+  return (
+    <>
+      <PanelHeader
+        icon={<GemTile type={gem.type} size={38} />}
+        kind={gem.role ? `${gem.type} · ${gem.role}` : gem.type}
+        nameLabel="Label"
+        name={gem.label}
+        onRename={(label) => edit("rename_gem", { gem: gem.id, label })}
+      >
+        <IconButton
+          icon={Trash2}
+          label="Delete this gem"
+          onClick={() => edit("remove", { gems: [gem.id] })}
+        />
+      </PanelHeader>
+      <div className="panel-body">
+        <div className="stack">
+          <p className="field-help">{help}</p>
+          <Messages of={error ? [error] : general} />
+          {form?.fields.map((field) => (
+            <FieldView key={field.path} gem={gem.id} field={field} problems={problems} />
+          ))}
+          <Probes gem={gem.id} />
+        </div>
+        <PanelSection title="Run order">
+          <Phase gem={gem} />
+        </PanelSection>
+        {form && (
+          <PanelSection title="Ports">
+            <Ports gem={gem} form={form} />
+          </PanelSection>
+        )}
+      </div>
+    </>
+  );
+}

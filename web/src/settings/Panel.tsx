@@ -1,0 +1,27 @@
+// The panel on the right shows whatever is selected: a gem, a table, or else the pipeline.
+import { Layers, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { removeSelection } from "../state/edits";
+import { selectedGem, useStore } from "../state/store";
+import { Button, Empty } from "../ui/controls";
+import { GemPanel } from "./GemPanel";
+import { PipelinePanel } from "./PipelinePanel";
+import { TablePanel } from "./TablePanel";
+
+export function Panel(): ReactNode {
+  const gem = useStore(selectedGem);
+  const table = useStore((state) => state.table);
+  const pipeline = useStore((state) => state.pipeline);
+  const count = useStore((state) => state.selection.length);
+  if (gem) return <GemPanel key={gem.id} gem={gem} />;
+  if (table) return <TablePanel key={table} name={table} />;
+  if (count === 0) return <PipelinePanel key={pipeline} />;
+  return (
+    <Empty icon={Layers} title={`${count} gems selected`}>
+      <p>Drag any of them to move them all.</p>
+      <Button icon={Trash2} onClick={removeSelection}>
+        Delete them
+      </Button>
+    </Empty>
+  );
+}

@@ -1,0 +1,65 @@
+// The screen: top bar, sidebar, canvas over dock, and the settings panel.
+import { ReactFlowProvider } from "@xyflow/react";
+import { type ReactNode, useEffect, useState } from "react";
+import { Canvas } from "../canvas/Canvas";
+import { Drawer } from "../canvas/Drawer";
+import { PipelineCode } from "../code/PipelineCode";
+import { Dialogs } from "../dialogs/Dialogs";
+import { Dock } from "../dock/Dock";
+import { Panel } from "../settings/Panel";
+import { Sidebar } from "../sidebar/Sidebar";
+import { useStore } from "../state/store";
+import { Boundary } from "../ui/Boundary";
+import { Splitter } from "../ui/Splitter";
+import { SaveWarning, Toast } from "./Notices";
+import { TopBar } from "./TopBar";
+
+function Stage(): ReactNode {
+  const pipeline = useStore((state) => state.pipeline);
+  const mode = useStore((state) => state.mode);
+  if (mode === "code" && pipeline) return <PipelineCode pipeline={pipeline} />;
+  return (
+    <>
+      <Drawer />
+      <ReactFlowProvider key={pipeline}>
+        <Canvas />
+      </ReactFlowProvider>
+    </>
+  );
+}
+
+export function Shell(): ReactNode {
+  const project = useStore((state) => state.project);
+  const name = useStore((state) => state.outline.name);
+  const [dockHeight, setDockHeight] = useState(Math.round(innerHeight * 0.38));
+  const [panelWidth, setPanelWidth] = useState(innerWidth < 1600 ? 330 : 400);
+  useEffect(() => {
+    document.title = `${name} · Lapidary`;
+  }, [name]);
+  return (
+    <div className="shell">
+      <TopBar />
+      <SaveWarning />
+      <div className="workspace" key={project}>
+        <Sidebar />
+        <main>
+          <div className="stage">
+            <Boundary>
+              <Stage />
+            </Boundary>
+          </div>
+          <Splitter label="Dock height" edge="bottom" size={dockHeight} onResize={setDockHeight} />
+          <Dock height={dockHeight} />
+        </main>
+        <Splitter label="Panel width" edge="right" size={panelWidth} onResize={setPanelWidth} />
+        <aside className="panel" aria-label="Settings" style={{ width: panelWidth }}>
+          <Boundary>
+            <Panel />
+          </Boundary>
+        </aside>
+      </div>
+      <Dialogs />
+      <Toast />
+    </div>
+  );
+}

@@ -1,0 +1,162 @@
+import {
+  Archive,
+  ChevronDown,
+  Database,
+  Download,
+  FileCode,
+  FilePlus,
+  FolderOpen,
+  Play,
+  Plus,
+  Redo2,
+  Scale,
+  Square,
+  Undo2,
+  Upload,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import logo from "../../../assets/icons/lapidary.svg";
+import { chooseFiles } from "../host/files";
+import { addPipeline, edit, showPipeline } from "../state/edits";
+import { exportSql, importArchive } from "../state/projects";
+import { runPipeline } from "../state/runs";
+import { MODIFIER } from "../state/shortcuts";
+import { openDialog, report, setState, useStore } from "../state/store";
+import { Button, IconButton, Segmented } from "../ui/controls";
+import { capitalise } from "../ui/format";
+import { Menu, MenuItem } from "../ui/Menu";
+
+function ProjectMenu(): ReactNode {
+  const name = useStore((state) => state.outline.name);
+  const chooseArchive = (): void =>
+    chooseFiles(".zip", ([file]) => file && importArchive(file).catch(report));
+  return (
+    <Menu
+      trigger={
+        <button type="button" className="project-button" aria-label={`Project: ${name}`}>
+          <img src={logo} alt="" width={24} height={24} />
+          <span>
+            <small>Lapidary</small>
+            <strong>{name}</strong>
+          </span>
+          <ChevronDown size={14} />
+        </button>
+      }
+    >
+      <MenuItem icon={FilePlus} label="New project…" onSelect={() => openDialog({ kind: "new" })} />
+      <MenuItem
+        icon={FolderOpen}
+        label="Open a project or example…"
+        onSelect={() => openDialog({ kind: "open" })}
+      />
+      <MenuItem icon={Upload} label="Import an archive…" onSelect={chooseArchive} />
+      <MenuItem
+        icon={Scale}
+        label="Third-party notices"
+        onSelect={() => window.open("third-party-notices.txt", "_blank", "noopener")}
+      />
+    </Menu>
+  );
+}
+
+function PipelineTabs(): ReactNode {
+  const pipelines = useStore((state) => state.outline.pipelines);
+  const current = useStore((state) => state.pipeline);
+  return (
+    <nav className="pipeline-tabs" aria-label="Pipelines">
+      {pipelines.map(({ id, name }) => (
+        <button
+          key={id}
+          type="button"
+          className="tab"
+          aria-current={id === current}
+          onClick={() => showPipeline(id)}
+        >
+          {name}
+        </button>
+      ))}
+      <IconButton icon={Plus} label="New pipeline" onClick={addPipeline} />
+    </nav>
+  );
+}
+
+function RunButton(): ReactNode {
+  const running = useStore((state) => state.running);
+  const empty = useStore((state) => state.view.gems.length === 0);
+  return running ? (
+    <Button icon={Square} look="danger" onClick={() => running.abort()}>
+      Cancel
+    </Button>
+  ) : (
+    <Button
+      icon={Play}
+      look="primary"
+      disabled={empty}
+      title={`Run on the local warehouse (${MODIFIER}+Enter)`}
+      onClick={runPipeline}
+    >
+      Run
+    </Button>
+  );
+}
+
+function ExportMenu(): ReactNode {
+  return (
+    <Menu align="end" trigger={<Button icon={Download}>Export</Button>}>
+      <MenuItem
+        icon={FileCode}
+        label="SQL scripts"
+        detail="Ready to run on your warehouse"
+        onSelect={() => exportSql().catch(report)}
+      />
+      <MenuItem
+        icon={Archive}
+        label="Project archive…"
+        detail="To back up or to share"
+        onSelect={() => openDialog({ kind: "archive" })}
+      />
+    </Menu>
+  );
+}
+
+export function TopBar(): ReactNode {
+  const { warehouse, undo, redo } = useStore((state) => state.outline);
+  const mode = useStore((state) => state.mode);
+  return (
+    <header className="top-bar">
+      <ProjectMenu />
+      <PipelineTabs />
+      <span className="warehouse" title="The warehouse whose results the preview shows">
+        <Database size={14} />
+        {capitalise(warehouse)}
+      </span>
+      <Segmented
+        label="View"
+        value={mode}
+        options={[
+          { value: "visual", label: "Visual" },
+          { value: "code", label: "Code" },
+        ]}
+        onChange={(chosen) => setState({ mode: chosen })}
+      />
+      <div className="button-pair">
+        <IconButton
+          icon={Undo2}
+          label="Undo"
+          title={`Undo ${undo ?? ""} (${MODIFIER}+Z)`}
+          disabled={!undo}
+          onClick={() => edit("undo", {})}
+        />
+        <IconButton
+          icon={Redo2}
+          label="Redo"
+          title={`Redo ${redo ?? ""} (${MODIFIER}+Shift+Z)`}
+          disabled={!redo}
+          onClick={() => edit("redo", {})}
+        />
+      </div>
+      <ExportMenu />
+      <RunButton />
+    </header>
+  );
+}

@@ -1,0 +1,102 @@
+import type { Table } from "@core/commands";
+import { Plus, Workflow } from "lucide-react";
+import type { ReactNode } from "react";
+import { chooseCsv } from "../dialogs/CsvDialog";
+import { addPipeline, showPipeline } from "../state/edits";
+import { select, useStore } from "../state/store";
+import { IconButton } from "../ui/controls";
+import { matches } from "../ui/format";
+import { GemTile } from "../ui/icons";
+import { splitName, TableItem, tableMatches } from "./TableItem";
+
+interface SectionProps {
+  title: string;
+  /** Shown when the section has nothing in it. */
+  hint: string;
+  action?: ReactNode;
+  children: ReactNode[];
+}
+
+function Section({ title, hint, action, children }: SectionProps): ReactNode {
+  return (
+    <section className="sidebar-section">
+      <header>
+        <h2 className="caption">{title}</h2>
+        {action}
+      </header>
+      {children.length > 0 ? <ul>{children}</ul> : <p className="hint">{hint}</p>}
+    </section>
+  );
+}
+
+export function ProjectList({ search }: { search: string }): ReactNode {
+  const { pipelines, tables } = useStore((state) => state.outline);
+  const current = useStore((state) => state.pipeline);
+  const gems = useStore((state) => state.view.gems);
+  const hint = (otherwise: string): string => (search ? "No match." : otherwise);
+  const items = (kind: Table["kind"]): ReactNode[] =>
+    tables
+      .filter((table) => table.kind === kind && tableMatches(table, search))
+      .map((table) => (
+        <TableItem
+          key={table.id}
+          name={table.name}
+          detail={splitName(table.name)[0]}
+          table={table}
+        />
+      ));
+  const openPipeline = (id: string): void => {
+    showPipeline(id);
+    select([]);
+  };
+  return (
+    <>
+      <Section
+        title="Pipelines"
+        hint={hint("None yet.")}
+        action={<IconButton icon={Plus} label="Add a pipeline" onClick={addPipeline} />}
+      >
+        {pipelines
+          .filter(({ name }) => matches(name, search))
+          .map(({ id, name }) => (
+            <li key={id} className="item" data-current={id === current}>
+              <button type="button" onClick={() => openPipeline(id)}>
+                <Workflow size={15} />
+                <span>{name}</span>
+              </button>
+            </li>
+          ))}
+      </Section>
+      {search && (
+        <Section title="Gems in this pipeline" hint="No match.">
+          {gems
+            .filter((gem) => matches(`${gem.label} ${gem.type} ${gem.summary}`, search))
+            .map((gem) => (
+              <li key={gem.id} className="item">
+                <button type="button" onClick={() => select([gem.id])}>
+                  <GemTile type={gem.type} size={18} />
+                  <span>{gem.label}</span>
+                </button>
+              </li>
+            ))}
+        </Section>
+      )}
+      <Section
+        title="Tables"
+        hint={hint("Tables in your warehouse. A CSV sample stands in for each one here.")}
+        action={
+          <IconButton icon={Plus} label="Add a table's sample" onClick={() => chooseCsv("")} />
+        }
+      >
+        {items("table")}
+      </Section>
+      <Section
+        title="Seeds"
+        hint={hint("Small CSV files that travel with the project.")}
+        action={<IconButton icon={Plus} label="Add a seed" onClick={() => chooseCsv()} />}
+      >
+        {items("seed")}
+      </Section>
+    </>
+  );
+}

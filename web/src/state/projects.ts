@@ -1,0 +1,104 @@
+// Opening projects, and taking them in and out of the browser.
+import type { Files, Table } from "@core/commands";
+import { call } from "../core/editor";
+import { ask, engine } from "../core/engine";
+import type { FileMap } from "../core/messages";
+import { readArchive, writeArchive } from "../host/archive";
+import { listProjects, loadProject } from "../host/database";
+import { download } from "../host/files";
+import { saveNow, saveSoon, trackSaves } from "./autosave";
+import { refresh } from "./edits";
+import { getState, report, select, setState } from "./store";
+
+export interface Example {
+  name: string;
+  title: string;
+  description: string;
+}
+
+const FIRST_EXAMPLE = "beverage-sales";
+const LAST_OPENED = "lapidary.project";
+
+/** Shows the project that the core has just opened. */
+function show(project: string, files: FileMap, saved = 0): void {
+  engine.open(files, () => call("snapshot", {}));
+  trackSaves(saved);
+  select([]);
+  setState({ project, runs: [], mode: "visual", dockTab: "data" });
+  refresh(undefined, true);
+  const first = getState().view.gems[0];
+  if (first) select([first.id]);
+  if (!saved) saveSoon();
+  try {
+    localStorage.setItem(LAST_OPENED, project);
+  } catch {
+    // Autosave reports storage that is blocked or full.
+  }
+}
+
+async function leave(): Promise<void> {
+  await saveNow();
+  const question = "This project's latest changes are not saved. Leave it and lose them?";
+  if (getState().saveError && !confirm(question)) throw new Error("The project was left open.");
+}
+
+export async function newProject(name: string): Promise<void> {
+  await leave();
+  call("new_project", { name });
+  show(crypto.randomUUID(), new Map());
+}
+
+export async function openSaved(id: string): Promise<void> {
+  await leave();
+  const [{ files, blobs, saved }, contents] = await loadProject(id);
+  call("open_project", { files, blobs });
+  show(id, contents, saved);
+}
+
+/** An archive always becomes a new project, so that it can't replace anyone's work. */
+export async function importArchive(archive: Blob): Promise<void> {
+  const [folder, blobs] = await readArchive(archive);
+  await leave();
+  call("open_project", folder);
+  show(crypto.randomUUID(), blobs);
+}
+
+async function fetchExample(file: string): Promise<Response> {
+  const response = await fetch(`examples/${file}`);
+  if (!response.ok) throw new Error(`The site has no examples/${file}.`);
+  return response;
+}
+
+export async function listExamples(): Promise<Example[]> {
+  return (await fetchExample("index.json")).json();
+}
+
+export async function openExample(name: string): Promise<void> {
+  await importArchive(await (await fetchExample(`${name}.zip`)).blob());
+}
+
+/** Opens the project last worked on, or the example on a first visit. */
+export async function openAtStart(): Promise<void> {
+  try {
+    const projects = await listProjects().catch(() => []);
+    const last = projects.find(({ id }) => id === localStorage.getItem(LAST_OPENED)) ?? projects[0];
+    await (last ? openSaved(last.id) : openExample(FIRST_EXAMPLE));
+  } catch (error) {
+    report(error);
+    await newProject("Untitled");
+  }
+}
+
+export async function downloadZip(name: string, folder: Files): Promise<void> {
+  download(name, await writeArchive(folder, engine.files));
+}
+
+export async function exportSql(): Promise<void> {
+  const { files } = await ask("export", { format: "sql" });
+  await downloadZip(`${getState().outline.name}-sql.zip`, { files, blobs: {} });
+}
+
+export async function downloadTable(table: Table): Promise<void> {
+  const { files } = await ask("table_download", { table: table.id });
+  await downloadZip(`${table.name}.zip`, { files, blobs: {} });
+}

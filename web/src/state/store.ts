@@ -1,0 +1,112 @@
+// What the page shows. The project itself lives in the core; `outline` and `view` are copies.
+import type { Gem, GemType, Outline, Problem, Run, View } from "@core/commands";
+import { create } from "zustand";
+import { toProblem } from "../core/instance";
+
+export type DockTab = "data" | "profile" | "sql" | "problems" | "runs";
+
+/** A CSV file on its way in: as the sample of `table` if given, and onto the canvas if `at` is. */
+export interface CsvImport {
+  kind: "csv";
+  file: File;
+  table?: string;
+  at?: { x: number; y: number };
+}
+export type Dialog = { kind: "new" | "open" | "archive" } | CsvImport;
+
+export interface Notice {
+  severity: Problem["severity"] | "info";
+  message: string;
+}
+
+export interface State {
+  project: string;
+  gemTypes: GemType[];
+  outline: Outline;
+  pipeline?: string;
+  view: View;
+  /** Rises whenever rows may have changed. */
+  rowsVersion: number;
+  /** Rises whenever the local warehouse has changed. */
+  warehouseVersion: number;
+  selection: string[];
+  selectedWires: string[];
+  /** The output whose rows are shown, if not the selected gem's first. */
+  output?: string;
+  /** The name of the table being looked at, instead of a gem. */
+  table?: string;
+  /** An error that only the rows revealed, such as a division by zero. */
+  rowProblem?: Problem;
+  /** A problem whose setting should take the focus. */
+  spot?: Problem;
+  mode: "visual" | "code";
+  dockTab: DockTab;
+  runs: (Run & { finished: number })[];
+  running?: AbortController;
+  /** The first is open, and the rest wait their turn. */
+  dialogs: Dialog[];
+  notice?: Notice;
+  saving: boolean;
+  saveError?: string;
+  offlineReady: boolean;
+}
+
+export const EMPTY_VIEW: View = { gems: [], wires: [], problems: [], phases: [] };
+
+export const useStore = create<State>(() => ({
+  project: "",
+  gemTypes: [],
+  outline: {
+    name: "",
+    warehouse: "",
+    catalog: "",
+    schema: "",
+    revision: 0,
+    pipelines: [],
+    tables: [],
+  },
+  view: EMPTY_VIEW,
+  rowsVersion: 0,
+  warehouseVersion: 0,
+  selection: [],
+  selectedWires: [],
+  mode: "visual",
+  dockTab: "data",
+  runs: [],
+  dialogs: [],
+  saving: false,
+  offlineReady: false,
+}));
+
+export const { getState, setState } = useStore;
+
+/** The selected gem, if there is just one. */
+export function selectedGem(state: State): Gem | undefined {
+  if (state.selection.length !== 1) return undefined;
+  return state.view.gems.find((gem) => gem.id === state.selection[0]);
+}
+
+export function select(selection: string[]): void {
+  setState({ selection, selectedWires: [], output: undefined, table: undefined, spot: undefined });
+}
+
+export function showTable(table: string): void {
+  select([]);
+  setState({ table, dockTab: "data" });
+}
+
+export function report(error: unknown): void {
+  setState({ notice: toProblem(error) });
+}
+
+export function inform(message: string): void {
+  setState({ notice: { severity: "info", message } });
+}
+
+export function openDialog(dialog: Dialog): void {
+  setState((state) => ({ dialogs: [...state.dialogs, dialog] }));
+}
+
+export function closeDialog(): void {
+  setState((state) => ({ dialogs: state.dialogs.slice(1) }));
+}

@@ -1,0 +1,42 @@
+import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+interface MenuProps {
+  trigger: ReactNode;
+  align?: "start" | "end";
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = "start", children }: MenuProps): ReactNode {
+  return (
+    <Dropdown.Root modal={false}>
+      <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
+      <Dropdown.Portal>
+        <Dropdown.Content className="popup menu" align={align} sideOffset={6}>
+          {children}
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  );
+}
+
+interface MenuItemProps {
+  icon?: LucideIcon;
+  label: string;
+  detail?: string;
+  disabled?: boolean;
+  onSelect?: () => void;
+}
+
+export function MenuItem({ icon: Icon, label, detail, ...rest }: MenuItemProps): ReactNode {
+  return (
+    <Dropdown.Item className="menu-item" {...rest}>
+      {Icon && <Icon size={15} />}
+      <span>
+        {label}
+        {detail && <small>{detail}</small>}
+      </span>
+    </Dropdown.Item>
+  );
+}

@@ -1,0 +1,17 @@
+// Numbers and times in the page's own words. Values in rows are never reformatted.
+const LOCALE = "en-US";
+
+export const formatCount = (count: number): string => count.toLocaleString(LOCALE);
+
+export const plural = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const formatDuration = (milliseconds: number): string =>
+  milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+
+export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const matches = (text: string, search: string): boolean =>
+  text.toLowerCase().includes(search.trim().toLowerCase());
+
+export const isWholeNumber = (text: string): boolean => /^\s*-?\d+\s*$/.test(text);

@@ -1,0 +1,86 @@
+// The pictures for gems, column types and severities.
+import type { Column } from "@core/commands";
+import {
+  ArrowDownWideNarrow,
+  Braces,
+  Calendar,
+  CircleAlert,
+  CircleDashed,
+  Code,
+  Columns3,
+  CopyMinus,
+  Funnel,
+  Gem,
+  Hash,
+  Info,
+  Layers,
+  type LucideIcon,
+  Merge,
+  Scissors,
+  Sigma,
+  Table2,
+  ToggleLeft,
+  TriangleAlert,
+  Type,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { type Notice, useStore } from "../state/store";
+
+const GEM_ICONS: Record<string, LucideIcon> = {
+  table: Table2,
+  filter: Funnel,
+  columns: Columns3,
+  sigma: Sigma,
+  merge: Merge,
+  layers: Layers,
+  sort: ArrowDownWideNarrow,
+  scissors: Scissors,
+  "copy-minus": CopyMinus,
+  code: Code,
+};
+
+/** Each category's outline in a 56-unit square. Its colour is in the style sheet. */
+const CUTS: Record<string, string> = {
+  source: "M28 4a24 24 0 1 0 0 48a24 24 0 1 0 0-48z",
+  prepare: "M13 6h30q7 0 7 7v30q0 7-7 7H13q-7 0-7-7V13q0-7 7-7z",
+  transform: "M15.500 6h25L53 28 40.500 50h-25L3 28z",
+  join: "M18 4h20l14 14v20L38 52H18L4 38V18z",
+  other: "M6 6h32l12 12v32H18L6 38z",
+};
+
+export function GemTile({ type, size }: { type: string; size: number }): ReactNode {
+  const gemType = useStore((state) => state.gemTypes.find((known) => known.type === type));
+  const category = gemType?.category.toLowerCase().match(/[a-z]+/)?.[0] ?? "other";
+  const cut = CUTS[category] ?? CUTS.other;
+  const Icon = GEM_ICONS[gemType?.icon ?? ""] ?? Gem;
+  return (
+    <span className="gem-tile" data-category={category} data-icon={gemType?.icon}>
+      <svg viewBox="0 0 56 56" width={size} height={size} aria-hidden="true">
+        <path className="gem-body" d={cut} />
+        <path className="gem-facet" d={cut} />
+      </svg>
+      <Icon size={Math.round(size * (size < 40 ? 0.54 : 0.42))} />
+    </span>
+  );
+}
+
+const FAMILY_ICONS: Record<Column["family"], LucideIcon> = {
+  number: Hash,
+  text: Type,
+  boolean: ToggleLeft,
+  date: Calendar,
+  nested: Braces,
+  other: CircleDashed,
+};
+
+export function TypeIcon({ column }: { column: Column }): ReactNode {
+  const Icon = FAMILY_ICONS[column.family];
+  return <Icon size={13} className="type-icon" data-family={column.family} />;
+}
+
+const SEVERITY_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
+
+export function SeverityIcon({ severity }: { severity: Notice["severity"] }): ReactNode {
+  const Icon = SEVERITY_ICONS[severity];
+  return <Icon size={14} className="severity-icon" data-severity={severity} />;
+}

@@ -1,0 +1,37 @@
+import { fileURLToPath } from "node:url";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+
+const inRepository = (path: string): string =>
+  fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+export default defineConfig({
+  base: "./",
+  publicDir: inRepository("build/examples/site"),
+  resolve: { alias: { "@core": inRepository("build/wasm") } },
+  worker: { format: "es" },
+  build: {
+    outDir: inRepository("build/site"),
+    emptyOutDir: true,
+    target: "es2023",
+    chunkSizeWarningLimit: 700,
+  },
+  plugins: [
+    react(),
+    VitePWA({
+      injectRegister: false,
+      manifest: false,
+      workbox: {
+        globPatterns: ["**/*"],
+        maximumFileSizeToCacheInBytes: 16 * 1024 * 1024,
+        // The first visit works offline without a reload. A later version waits until every tab
+        // has closed, so old and new files never mix.
+        clientsClaim: true,
+        skipWaiting: false,
+        navigateFallback: null,
+        inlineWorkboxRuntime: true,
+      },
+    }),
+  ],
+});
