@@ -6,7 +6,11 @@
 
 #include <stdlib.h>
 
-#define INVALID "INVALID_DATETIME_PATTERN"
+// The warehouse has a class of its own for what its older versions would have taken.
+static const char *error_class(char c) {
+    return strchr("GyYMLwWDdFEuecaHkKhmsSzZ]{}#", c) ? "INCONSISTENT_BEHAVIOR_CROSS_VERSION"
+                                                     : "INVALID_DATETIME_PATTERN";
+}
 
 // How many times a letter may repeat; 0 for a letter that means nothing.
 static int longest_run(char letter) {
@@ -28,15 +32,16 @@ static bool check_run(PatternPart part, bool for_reading, Error *error) {
         return fail(error, UNSUPPORTED, NO_SPAN, "The preview can't use %c in a date pattern.",
                     letter);
     if (!longest_run(letter))
-        return fail(error, INVALID, NO_SPAN, "A date pattern can't use the letter %c. %s", letter,
+        return fail(error, error_class(letter), NO_SPAN,
+                    "A date pattern can't use the letter %c. %s", letter,
                     letter == 'Y' ? "The year is yyyy." : "Put plain text in single quotes.");
     if (part.count > longest_run(letter) || (letter == 'V' && part.count == 1) ||
         (letter == 'O' && part.count % 3 != 1))
-        return fail(error, INVALID, NO_SPAN, "A date pattern can't have a run of %d %c.",
-                    part.count, letter);
+        return fail(error, error_class(letter), NO_SPAN,
+                    "A date pattern can't have a run of %d %c.", part.count, letter);
     if (for_reading && strchr("EFQq", letter))
-        return fail(error, INVALID, NO_SPAN, "The letter %c can write a date, but not read one.",
-                    letter);
+        return fail(error, error_class(letter), NO_SPAN,
+                    "The letter %c can write a date, but not read one.", letter);
     return true;
 }
 
@@ -65,12 +70,14 @@ static bool add_parts(Arena *arena, DatePattern *pattern, Bytes text, bool for_r
         PatternPart part = {.text = c};
         if (c == '\'') {
             if (!add_quoted(arena, pattern, text, &at))
-                return fail(error, INVALID, NO_SPAN, "A quote in the date pattern isn't closed.");
+                return fail(error, error_class(c), NO_SPAN,
+                            "A quote in the date pattern isn't closed.");
             continue;
         }
         depth += (c == '[') - (c == ']');
         if (depth < 0 || c == '{' || c == '}' || c == '#')
-            return fail(error, INVALID, NO_SPAN, "Put %c in single quotes in a date pattern.", c);
+            return fail(error, error_class(c), NO_SPAN,
+                        "Put %c in single quotes in a date pattern.", c);
         if (depth > DEEPEST_SECTION)
             return fail(error, LIMIT_EXCEEDED, NO_SPAN, "This date pattern nests too deeply.");
         if (is_letter(c) || c == '[' || c == ']')

@@ -110,7 +110,33 @@ ZoneSearch zone_find(Bytes name, Zone *zone) {
     return zone_rules_find(zone->region);
 }
 
+// The offset, in seconds, with which a day begins in UTC.
+struct Midnight {
+    int32_t day, offset;
+};
+
+enum { CACHED_DAYS = 8192, SECONDS_PER_DAY = 86400 };
+
+void zone_add_cache(Arena *arena, Zone *zone) {
+    if (!zone->region[0])
+        return;
+    zone->midnights = NEW_ARRAY(arena, struct Midnight, CACHED_DAYS);
+    zone->midnights[0].day = 1; // The only slot that zeros would seem to fill.
+}
+
+static int midnight_offset(const Zone *zone, int64_t day) {
+    struct Midnight *slot = &zone->midnights[floor_modulo(day, CACHED_DAYS)];
+    if (slot->day != day)
+        *slot =
+            (struct Midnight){(int32_t)day, zone_rules_offset(zone->region, day * SECONDS_PER_DAY)};
+    return slot->offset;
+}
+
+// A day that ends with the offset that it began with had no change.
 static int64_t region_offset(const Zone *zone, int64_t instant) {
+    int64_t day = floor_divide(instant, MICROS_PER_DAY);
+    if (zone->midnights && midnight_offset(zone, day) == midnight_offset(zone, day + 1))
+        return midnight_offset(zone, day) * MICROS_PER_SECOND;
     return zone_rules_offset(zone->region, floor_divide(instant, MICROS_PER_SECOND)) *
            MICROS_PER_SECOND;
 }

@@ -8,32 +8,28 @@ enum { NO_SUCH_REGION = 1000000 };
 
 EM_JS_DEPS(zone_rules, "$UTF8ToString");
 
-// Intl is slow, so the offsets at midnights are kept: a day that ends as it began had no change.
+// Intl ignores case and the warehouse doesn't. Intl tells the right spelling of a current name;
+// of an old one, only a spelling in all capitals can be caught.
 // clang-format off
 EM_JS(int, browser_offset, (const char *region, double seconds, int unknown), {
-    if (!Module["timeZones"]) Module["timeZones"] = new Map();
-    const name = UTF8ToString(region), zones = Module["timeZones"];
-    if (!zones.has(name)) {
+    if (!Module["zoneFormats"]) Module["zoneFormats"] = new Map();
+    const name = UTF8ToString(region), formats = Module["zoneFormats"];
+    if (!formats.has(name)) {
         try {
-            const format = new Intl.DateTimeFormat("en-US", {timeZone: name, timeZoneName: "longOffset"});
+            const options = {timeZone: name, timeZoneName: "longOffset"};
+            const format = new Intl.DateTimeFormat("en-US", options);
             const spelled = format.resolvedOptions().timeZone;
             if (spelled !== name && spelled.toLowerCase() === name.toLowerCase()) return unknown;
-            zones.set(name, {format, midnights: new Map()});
+            if (name.includes("/") && /[A-Z]{4}/.test(name)) return unknown;
+            formats.set(name, format);
         } catch (error) {
             return unknown;
         }
     }
-    const zone = zones.get(name), day = Math.floor(seconds / 86400);
-    const exact = (at) => {
-        const text = zone.format.format(at * 1000).split("GMT")[1];
-        const parts = text.slice(1).split(":").map(Number);
-        return (text[0] === "+" ? 1 : -1) * (parts[0] * 3600 + (parts[1] ?? 0) * 60 + (parts[2] ?? 0));
-    };
-    const midnight = (at) => {
-        if (!zone.midnights.has(at)) zone.midnights.set(at, exact(at * 86400));
-        return zone.midnights.get(at);
-    };
-    return midnight(day) === midnight(day + 1) ? midnight(day) : exact(seconds);
+    const text = formats.get(name).format(seconds * 1000).split("GMT")[1];
+    const parts = text.slice(1).split(":").map(Number);
+    const size = parts[0] * 3600 + (parts[1] || 0) * 60 + (parts[2] || 0);
+    return text[0] === "+" ? size : -size;
 });
 // clang-format on
 

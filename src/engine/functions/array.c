@@ -171,11 +171,11 @@ static Value array_repeat(Call *call, const Value *args) {
 
 static Value slice(Call *call, const Value *args) {
     int64_t count = (int64_t)args[0].count, start = args[1].integer, length = args[2].integer;
-    if (start == 0)
-        return fail_position_zero(call);
-    if (length < 0)
-        return call_fail(call, "INVALID_PARAMETER_VALUE", "A slice can't have the length %lld.",
-                         (long long)length);
+    if (start == 0 || length < 0)
+        return call_fail(
+            call, "INVALID_PARAMETER_VALUE",
+            "A slice can't start at %d and have the length %d. Positions count from 1.", (int)start,
+            (int)length);
     start = start > 0 ? start - 1 : count + start;
     if (start < 0 || start >= count)
         return nested_value(call->arena, 0);

@@ -9,9 +9,11 @@
 Value checked_moment(Call *call, Int128 number) {
     if (integer_fits(call->type, number))
         return integer_value((int64_t)number);
-    return call_fail(
-        call, is_datetime(call->type) ? "DATETIME_OVERFLOW" : "INTERVAL_ARITHMETIC_OVERFLOW",
-        "The result of %s doesn't fit in %s.", call->expr->name, type_sql(call->arena, call->type));
+    const char *code = is_timestamp(call->type)  ? "DATETIME_OVERFLOW"
+                       : is_interval(call->type) ? "INTERVAL_ARITHMETIC_OVERFLOW"
+                                                 : "ARITHMETIC_OVERFLOW";
+    return call_fail(call, code, "The result of %s doesn't fit in %s.", call->expr->name,
+                     type_sql(call->arena, call->type));
 }
 
 static int64_t day_of(int64_t micros) {

@@ -1,5 +1,6 @@
 // Dates and times to and from numbers, text and other time zones.
 #include "base/calendar.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "base/zone.h"
 #include "engine/functions/datetime.h"
@@ -9,42 +10,18 @@
 
 enum { MICROS_SCALE = 6, LARGEST_YEAR = 999999999 };
 
-// What was made from an argument's text, kept for as long as the text stays the same.
-typedef struct {
-    Arena arena;
-    Bytes text;
-    const void *made;
-} Memo;
-
-enum { MEMOS = 2 }; // convert_timezone has two zones
-
-static void free_memos(void *cache) {
-    for (int i = 0; i < MEMOS; i++)
-        arena_free(&((Memo *)cache)[i].arena);
-}
-
-static Memo *memo_for(Call *call, int slot, Bytes text) {
-    if (!call->cache) {
-        call->cache = NEW_ARRAY(call->kept, Memo, MEMOS);
-        call->free_cache = free_memos;
+static const Zone *zone_named(Call *call, Bytes name) {
+    if (!call->cache)
+        call->cache = CLONE(call->kept, &(Map){.arena = call->kept});
+    const MapEntry *known = map_find(call->cache, name);
+    if (known)
+        return known->value;
+    Zone zone;
+    ZoneSearch search = zone_find(name, &zone);
+    if (search == ZONE_FOUND) {
+        zone_add_cache(call->kept, &zone);
+        return map_entry(call->cache, name)->value = CLONE(call->kept, &zone);
     }
-    Memo *memo = (Memo *)call->cache + slot;
-    if (!memo->made || !bytes_equal(memo->text, text)) {
-        arena_reset(&memo->arena);
-        memo->text = (Bytes){arena_strndup(&memo->arena, text.at, text.length), text.length};
-        memo->made = NULL;
-    }
-    return memo;
-}
-
-static const Zone *zone_named(Call *call, int slot, Bytes name) {
-    Memo *memo = memo_for(call, slot, name);
-    if (memo->made)
-        return memo->made;
-    Zone *zone = NEW(&memo->arena, Zone);
-    ZoneSearch search = zone_find(name, zone);
-    if (search == ZONE_FOUND)
-        return memo->made = zone;
     if (search == ZONE_UNKNOWN)
         call_fail(call, "INVALID_TIMEZONE",
                   "There is no time zone '%s'. Write it as 'America/New_York' or '+01:00'.",
@@ -58,7 +35,7 @@ static const Zone *zone_named(Call *call, int slot, Bytes name) {
 typedef enum { TO_UTC, FROM_UTC } Direction;
 
 static Value shift(Call *call, Value moment, Direction direction, Bytes name) {
-    const Zone *zone = moment.is_null ? NULL : zone_named(call, (int)direction, name);
+    const Zone *zone = moment.is_null ? NULL : zone_named(call, name);
     if (!zone)
         return NULL_VALUE;
     int64_t offset;
@@ -217,11 +194,26 @@ const DatePattern *call_date_pattern(Call *call, Arena *arena, Bytes text, bool 
     return pattern;
 }
 
-static const DatePattern *pattern_argument(Call *call, Value text, bool for_reading) {
-    Memo *memo = memo_for(call, 0, text.bytes);
-    if (!memo->made)
-        memo->made = call_date_pattern(call, &memo->arena, text.bytes, for_reading);
-    return memo->made;
+// The latest pattern, kept for as long as the argument stays the same.
+typedef struct {
+    Arena arena;
+    Bytes text;
+    const DatePattern *pattern;
+} Memo;
+
+static void free_memo(void *memo) {
+    arena_free(&((Memo *)memo)->arena);
+}
+
+static const DatePattern *pattern_argument(Call *call, Value argument, bool for_reading) {
+    Memo *memo = call->cache = call->cache ? call->cache : NEW(call->kept, Memo);
+    call->free_cache = free_memo;
+    if (!memo->pattern || !bytes_equal(memo->text, argument.bytes)) {
+        arena_reset(&memo->arena);
+        memo->text = value_copy(&memo->arena, type_of(TYPE_STRING), argument).bytes;
+        memo->pattern = call_date_pattern(call, &memo->arena, memo->text, for_reading);
+    }
+    return memo->pattern;
 }
 
 static Value date_format_by_pattern(Call *call, const Value *args) {

@@ -43,7 +43,7 @@ static Value range(Call *call, const Value *args) {
     Int128 start = call->count > 1 ? args[0].integer : 0, end = args[call->count > 1].integer;
     Int128 step = call->count > 2 ? args[2].integer : 1;
     if (step == 0)
-        return call_fail(call, "INVALID_PARAMETER_VALUE", "The step of a range can't be 0.");
+        return call_fail(call, "FAILED_FUNCTION_CALL", "The step of a range can't be 0.");
     Int128 count = (end - start + step - (step > 0 ? 1 : -1)) / step;
     Value rows = blank_rows(call, (uint64_t)MAX(count, 0));
     for (size_t i = 0; i < rows.count; i++)

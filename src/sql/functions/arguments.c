@@ -72,3 +72,10 @@ bool require_typed(Checker *checker, const Expr *call, int index) {
     reject_call(checker, call, "%s can't take a bare NULL here. Cast it to a type.", call->name);
     return false;
 }
+
+const Type *resolve_collections(Checker *checker, Expr *call) {
+    for (int i = 0; i < call->args.count; i++)
+        if (call->args.at[i]->kind != EXPR_LAMBDA && call->args.at[i]->type->element)
+            require_typed(checker, call, i);
+    return call->type;
+}

@@ -17,5 +17,7 @@ void cast_argument_to(Checker *checker, Expr *call, int index, const Type *type)
 // written as NULL or with a type from `lowest` to `highest`.
 bool require_written_as(Checker *checker, const Expr *call, int index, TypeKind lowest,
                         TypeKind highest);
+// Keeps the signature's result, and requires that no array or map is a bare NULL.
+Resolver resolve_collections;
 // Reports an error when the argument is a bare NULL, which has no items to speak of.
 bool require_typed(Checker *checker, const Expr *call, int index);

@@ -67,7 +67,7 @@ static bool same_shape(const Type *a, const Type *b) {
 static const Type *resolve_aggregate(Checker *checker, Expr *call) {
     const Type *start = call->args.at[1]->type, *merged = call->args.at[2]->type;
     if (same_shape(start, merged))
-        return call->type;
+        return resolve_collections(checker, call);
     return reject_call(checker, call->args.at[2],
                        "This lambda gives %s, but the start is %s. Cast one to the other's type.",
                        type_sql(checker->arena, merged), type_sql(checker->arena, start));
@@ -89,6 +89,8 @@ static const Type *resolve_pair(Checker *checker, Expr *call) {
 static const Type *resolve_sort(Checker *checker, Expr *call) {
     if (call->args.count == 1 || call->args.at[1]->kind != EXPR_LAMBDA)
         require_ordered(checker, call->args.at[0]);
+    else
+        require_typed(checker, call, 0);
     return call->type;
 }
 
@@ -136,7 +138,7 @@ static const Function rows[] = {
     {"array_size", "array<any> -> int", "How many items an array has.", "array_size(array(5, 6))",
      .define = "size({1})"},
     {"get", "array<T>, int -> T", "The item at a position, from 0; NULL when there is none.",
-     .example = "get(array(10, 20), 1)"},
+     "get(array(10, 20), 1)", .resolve = resolve_collections},
     {"array_contains", "array<any>, any -> boolean",
      "True if an item equals the value; NULL if none does but one is NULL.",
      "array_contains(array(1, 2), 2)", .resolve = resolve_contains},
@@ -194,14 +196,15 @@ static const Function rows[] = {
     {"shuffle", "array<T> -> array<T>", "The items in a random order.", "shuffle(array(1, 2, 3))",
      .marks = MARK_RANDOM},
     {"transform", "array<T>, (T) => U -> array<U> | array<T>, (T, int) => U -> array<U>",
-     "Applies a lambda to each item.", .example = "transform(array(1, 2), x -> x * 10)"},
+     "Applies a lambda to each item.", "transform(array(1, 2), x -> x * 10)",
+     .resolve = resolve_collections},
     {"filter", "array<T>, (T) => boolean -> array<T> | array<T>, (T, int) => boolean -> array<T>",
-     "Keeps the items for which a lambda is true.",
-     .example = "filter(array(1, 2, 3), x -> x > 1)"},
+     "Keeps the items for which a lambda is true.", "filter(array(1, 2, 3), x -> x > 1)",
+     .resolve = resolve_collections},
     {"exists", "array<T>, (T) => boolean -> boolean", "True if a lambda is true for some item.",
-     .example = "exists(array(1, 2), x -> x > 1)"},
+     "exists(array(1, 2), x -> x > 1)", .resolve = resolve_collections},
     {"forall", "array<T>, (T) => boolean -> boolean", "True if a lambda is true for every item.",
-     .example = "forall(array(1, 2), x -> x > 1)"},
+     "forall(array(1, 2), x -> x > 1)", .resolve = resolve_collections},
     {"aggregate",
      "array<T>, U, (U, T) => any -> U | array<T>, U, (U, T) => any, (U) => V -> V",
      "Folds the items into one value from a start; a second lambda may finish it.",
@@ -210,7 +213,7 @@ static const Function rows[] = {
      .resolve = resolve_aggregate},
     {"zip_with", "array<T>, array<U>, (T, U) => V -> array<V>",
      "Combines two arrays item by item. The shorter is padded with NULL.",
-     .example = "zip_with(array(1, 2), array(10, 20), (a, b) -> a + b)"},
+     "zip_with(array(1, 2), array(10, 20), (a, b) -> a + b)", .resolve = resolve_collections},
 };
 
 FUNCTION_GROUP(array_functions, "Array", rows);

@@ -28,6 +28,9 @@ static const Type *part_of_interval(Checker *checker, const Expr *call, DatePart
 static const Type *resolve_date_part(Checker *checker, Expr *call) {
     if (expr_as_written(call->args.at[0])->type->kind == TYPE_NULL)
         return define_call(checker, call, "CAST(NULL AS DOUBLE)");
+    if (!is_constant(checker, call->args.at[0]))
+        check_fail(checker, "NON_FOLDABLE_ARGUMENT", call->args.at[0]->span,
+                   "The part to take can't vary by row.");
     const char *word = literal_argument(checker, call, 0);
     if (!word)
         return NULL;
@@ -143,8 +146,8 @@ static const Type *resolve_unix_timestamp(Checker *checker, Expr *call) {
 static const Type *resolve_from_unixtime(Checker *checker, Expr *call) {
     return define_call(checker, call,
                        call->args.count == 2
-                           ? "date_format(timestamp_seconds({1}), {2})"
-                           : "date_format(timestamp_seconds({1}), 'yyyy-MM-dd HH:mm:ss')");
+                           ? "date_format(timestamp_seconds(BIGINT({1})), {2})"
+                           : "date_format(timestamp_seconds(BIGINT({1})), 'yyyy-MM-dd HH:mm:ss')");
 }
 
 #define A_DATE "DATE '2026-03-31'"
@@ -191,7 +194,7 @@ static const Function rows[] = {
      "current_timezone()", .define = "'UTC'"},
 
     {"date_part",
-     "const string, any -> ?",
+     "string, any -> ?",
      "A part of a date, time or interval. Also written extract(YEAR FROM x).",
      "date_part('QUARTER', " A_DATE ")",
      {"datepart", "extract"},

@@ -66,8 +66,9 @@ static const Type *resolve_json_tuple(Checker *checker, Expr *call) {
 
 static const Type *resolve_range(Checker *checker, Expr *call) {
     FieldList fields = {0};
-    for (int i = 0; i < call->args.count; i++)
-        require_typed(checker, call, i);
+    EACH(arg, call->args)
+        if (expr_as_written(*arg)->type->kind == TYPE_NULL)
+            check_fail(checker, "UNEXPECTED_INPUT_TYPE", (*arg)->span, "range can't take NULL.");
     PUSH(checker->arena, fields, (Field){"id", type_of(TYPE_BIGINT)});
     return rows_of(checker, fields);
 }

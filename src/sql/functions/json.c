@@ -55,7 +55,7 @@ static const Type *read_schema(Checker *checker, const char *text, Span span) {
         return type_struct(arena, columns);
     const Error *furthest = as_type.span.start > as_columns.span.start ? &as_type : &as_columns;
     // Spark also takes its own JSON form of a schema.
-    check_fail(checker, strchr(text, '{') ? UNSUPPORTED : furthest->code, span,
+    check_fail(checker, strchr(text, '{') ? UNSUPPORTED : "PARSE_SYNTAX_ERROR", span,
                "This schema can't be read. %s", furthest->message);
     return NULL;
 }

@@ -73,9 +73,12 @@ static const Type *resolve_entries(Checker *checker, Expr *call) {
     return type_array(checker->arena, call->args.at[0]->type->element);
 }
 
-static const Type *resolve_concat(Checker *checker, Expr *call) {
-    for (int i = 0; i < call->args.count; i++)
-        require_typed(checker, call, i);
+// Values may be converted from text to suit the other maps, but keys may not.
+static const Type *resolve_several(Checker *checker, Expr *call) {
+    for (int i = 0; i < call->args.count && call->args.at[i]->kind != EXPR_LAMBDA; i++)
+        if (require_typed(checker, call, i))
+            item_match(checker, call, map_key_type(call->type),
+                       map_key_type(expr_as_written(call->args.at[i])->type), true);
     const Type *text = type_of(TYPE_STRING);
     return call->args.count ? call->type : type_map(checker->arena, text, text);
 }
@@ -107,11 +110,9 @@ static const Type *resolve_element(Checker *checker, Expr *call) {
     return call->type;
 }
 
-static const Type *resolve_zip(Checker *checker, Expr *call) {
-    if (require_typed(checker, call, 0) && require_typed(checker, call, 1))
-        item_match(checker, call, map_key_type(expr_as_written(call->args.at[0])->type),
-                   map_key_type(expr_as_written(call->args.at[1])->type), true);
-    return call->type;
+static const Type *resolve_new_keys(Checker *checker, Expr *call) {
+    require_typed(checker, call, 0);
+    return resolve_keys(checker, call);
 }
 
 static const Type *resolve_str_to_map(Checker *checker, Expr *call) {
@@ -144,7 +145,7 @@ static const Function rows[] = {
      "Splits text into pairs, and each into a key and a value, by patterns: ',' and ':' if none.",
      "str_to_map('a:1,b:2')", .resolve = resolve_str_to_map},
     {"map_concat", "map<K,V>... -> map<K,V>", "Joins maps. A key that repeats is an error.",
-     "map_concat(map('a', 1), map('b', 2))", .resolve = resolve_concat},
+     "map_concat(map('a', 1), map('b', 2))", .resolve = resolve_several},
     {"map_keys", "map<K,V> -> array<K>", "A map's keys.",
      .example = "map_keys(map('a', 1, 'b', 2))"},
     {"map_values", "map<K,V> -> array<V>", "A map's values.",
@@ -160,14 +161,14 @@ static const Function rows[] = {
      "try_element_at(array(10, 20), 3)", .resolve = resolve_element},
     {"map_filter", "map<K,V>, (K, V) => boolean -> map<K,V>",
      "Keeps the entries for which a lambda is true.",
-     .example = "map_filter(map('a', 1, 'b', 2), (k, v) -> v > 1)"},
+     "map_filter(map('a', 1, 'b', 2), (k, v) -> v > 1)", .resolve = resolve_collections},
     {"transform_keys", "map<K,V>, (K, V) => U -> map<U,V>", "Computes each entry's key anew.",
-     "transform_keys(map(1, 'a'), (k, v) -> k * 10)", .resolve = resolve_keys},
+     "transform_keys(map(1, 'a'), (k, v) -> k * 10)", .resolve = resolve_new_keys},
     {"transform_values", "map<K,V>, (K, V) => U -> map<K,U>", "Computes each entry's value anew.",
-     .example = "transform_values(map('a', 1), (k, v) -> v * 10)"},
+     "transform_values(map('a', 1), (k, v) -> v * 10)", .resolve = resolve_collections},
     {"map_zip_with", "map<K,V>, map<K,W>, (K, V, W) => U -> map<K,U>",
      "Combines two maps key by key. A missing value is NULL.",
-     "map_zip_with(map('a', 1), map('a', 2), (k, x, y) -> x + y)", .resolve = resolve_zip},
+     "map_zip_with(map('a', 1), map('a', 2), (k, x, y) -> x + y)", .resolve = resolve_several},
 };
 
 FUNCTION_GROUP(map_functions, "Map and struct", rows);
