@@ -215,7 +215,8 @@ static bool resolve_date(Reader *reader, bool has_era, int64_t *days) {
     if (!in_range(reader, 'y', has_era ? 1 : -LARGEST_YEAR, LARGEST_YEAR))
         return false;
     int year = field_or(reader, 'y', 1970);
-    year = field_or(reader, 'G', 1) || !reader->has['y'] ? year : 1 - year;
+    if (has_era && reader->has['y']) // Without its era, such a year counts for nothing.
+        year = !reader->has['G'] ? 1970 : reader->fields['G'] ? year : 1 - year;
     if (reader->has['D']) {
         if (!in_range(reader, 'D', 1, 366))
             return false;

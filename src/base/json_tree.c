@@ -20,6 +20,8 @@ typedef struct {
     Arena *arena;
     const char *at, *end;
     bool takes_non_numbers, is_unreadable;
+    bool is_inside;    // it stopped within a string, array or object that is a child of another
+    const char *token; // where the latest token began
 } Reader;
 
 // A zero at the end.
@@ -40,6 +42,7 @@ static bool is_space(char c) {
 static void skip_spaces(Reader *reader) {
     while (is_space(peek(reader)))
         reader->at++;
+    reader->token = reader->at;
 }
 
 static bool accept_symbol(Reader *reader, char expected) {
@@ -165,8 +168,10 @@ static bool read_children(Reader *reader, JsonNode *node, JsonKind kind, int dep
         if (kind == JSON_OBJECT &&
             !(read_string(reader, &child->name) && accept_symbol(reader, ':')))
             return false;
-        if (!read_value(reader, child, depth + 1))
+        if (!read_value(reader, child, depth + 1)) {
+            reader->is_inside = child->kind >= JSON_STRING;
             return false;
+        }
     } while (accept_symbol(reader, ','));
     return accept(reader, close);
 }
@@ -200,7 +205,11 @@ JsonReading json_tree_read(Arena *arena, Bytes text, bool takes_non_numbers, Jso
         return JSON_EMPTY;
     if (read_value(&reader, root, 0))
         return JSON_READ;
-    return reader.is_unreadable ? JSON_UNREADABLE : JSON_MALFORMED;
+    if (reader.is_unreadable)
+        return JSON_UNREADABLE;
+    // To find its way past the damage, a reader needs a closing brace after it.
+    bool can_close = memchr(reader.token, '}', (size_t)(reader.end - reader.token)) != NULL;
+    return reader.is_inside && can_close ? JSON_DAMAGED : JSON_MALFORMED;
 }
 
 bool json_non_number(Bytes text, double *number) {

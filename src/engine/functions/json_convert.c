@@ -186,6 +186,12 @@ static Value from_json(Call *call, const Value *args) {
     JsonReading reading = call_read_json(call, args[0].bytes, true, &root);
     if (call->failed || reading == JSON_EMPTY)
         return NULL_VALUE;
+    if (reading == JSON_DAMAGED && !reader.options->fails_fast)
+        return call_fail(
+            call, UNSUPPORTED,
+            "The preview can't tell how much the warehouse would save of the broken JSON %s. Leave "
+            "out such rows with get_json_object(text, '$') IS NOT NULL.",
+            call_show(call, call->types[0], args[0]));
     // A lone object serves for an array of them.
     if (root.kind == JSON_OBJECT && type->kind == TYPE_ARRAY && type->element->kind == TYPE_STRUCT)
         root = (JsonNode){.kind = JSON_ARRAY, .first = CLONE(call->arena, &root), .count = 1};

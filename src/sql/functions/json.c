@@ -98,7 +98,7 @@ static const Type *resolve_schema_of(Checker *checker, Expr *call) {
         return NULL;
     JsonNode sample;
     JsonReading reading = json_tree_read(checker->arena, bytes_of(text), true, &sample);
-    if (reading == JSON_MALFORMED)
+    if (reading == JSON_MALFORMED || reading == JSON_DAMAGED)
         return reject_call(checker, call->args.at[0], "This is not JSON.");
     const char *schema = reading == JSON_UNREADABLE ? NULL : json_schema(checker->arena, &sample);
     if (!schema || call->args.count > 1) {
