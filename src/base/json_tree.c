@@ -21,6 +21,7 @@ typedef struct {
     const char *at, *end;
     bool takes_non_numbers, is_unreadable;
     bool is_inside;    // it stopped within a string, array or object that is a child of another
+    bool lacks_value;  // it stopped between a name and its value
     const char *token; // where the latest token began
 } Reader;
 
@@ -165,11 +166,12 @@ static bool read_children(Reader *reader, JsonNode *node, JsonKind kind, int dep
         link = &child->next;
         node->count++;
         skip_spaces(reader);
-        if (kind == JSON_OBJECT &&
-            !(read_string(reader, &child->name) && accept_symbol(reader, ':')))
+        bool is_member = kind == JSON_OBJECT;
+        if (is_member && !read_string(reader, &child->name))
             return false;
-        if (!read_value(reader, child, depth + 1)) {
+        if ((is_member && !accept_symbol(reader, ':')) || !read_value(reader, child, depth + 1)) {
             reader->is_inside = child->kind >= JSON_STRING;
+            reader->lacks_value |= is_member && !reader->is_inside;
             return false;
         }
     } while (accept_symbol(reader, ','));
@@ -207,9 +209,10 @@ JsonReading json_tree_read(Arena *arena, Bytes text, bool takes_non_numbers, Jso
         return JSON_READ;
     if (reader.is_unreadable)
         return JSON_UNREADABLE;
-    // To find its way past the damage, a reader needs a closing brace after it.
+    // The warehouse's reader can get past damage by a later brace, or by a value that it had
+    // left over from an earlier member.
     bool can_close = memchr(reader.token, '}', (size_t)(reader.end - reader.token)) != NULL;
-    return reader.is_inside && can_close ? JSON_DAMAGED : JSON_MALFORMED;
+    return reader.is_inside && (can_close || reader.lacks_value) ? JSON_DAMAGED : JSON_MALFORMED;
 }
 
 bool json_non_number(Bytes text, double *number) {

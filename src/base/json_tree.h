@@ -32,7 +32,7 @@ struct JsonNode {
 typedef enum {
     JSON_READ,
     JSON_EMPTY,
-    JSON_MALFORMED,  // cut short, or wrong at its outermost level
+    JSON_MALFORMED,  // wrong at its outermost level, or plainly cut short
     JSON_DAMAGED,    // wrong inside a member or an item, past which from_json may find its way
     JSON_UNREADABLE, // too deep, or with half a surrogate pair: the warehouse's answer is unclear
 } JsonReading;
