@@ -15,9 +15,23 @@ extern const ImplementationGroup operator_implementations, arithmetic_implementa
 extern const ImplementationGroup array_lambda_implementations;
 extern const ImplementationGroup datetime_convert_implementations;
 extern const ImplementationGroup json_convert_implementations;
+extern const ImplementationGroup string_letter_implementations;
+extern const ImplementationGroup string_encode_implementations;
+extern const ImplementationGroup string_url_implementations;
+extern const ImplementationGroup string_number_implementations;
+extern const ImplementationGroup string_template_implementations;
+extern const ImplementationGroup aggregate_statistics_implementations;
+extern const ImplementationGroup aggregate_collect_implementations;
 
 const Implementation *implementation_find(const char *name) {
     static const ImplementationGroup *const groups[] = {
+        &string_letter_implementations,
+        &string_encode_implementations,
+        &string_url_implementations,
+        &string_number_implementations,
+        &string_template_implementations,
+        &aggregate_statistics_implementations,
+        &aggregate_collect_implementations,
         &json_convert_implementations, &datetime_convert_implementations,
         &array_lambda_implementations, &operator_implementations,
         &arithmetic_implementations,   &conditional_implementations,

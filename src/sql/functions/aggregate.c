@@ -8,11 +8,11 @@ static const Type *bounded_decimal(Checker *checker, int precision, int scale) {
     return type_decimal(checker->arena, MIN(precision, DECIMAL_DIGITS), MIN(scale, DECIMAL_DIGITS));
 }
 
-static const Type *as_double(Checker *checker, Expr *call) {
-    if (is_floating(call->args.at[0]->type))
+static const Type *as_double(Checker *checker, Expr **arg) {
+    if (is_floating((*arg)->type))
         checker->result->marks |= MARK_FLOAT_SUM;
-    call->args.at[0] = coerce(checker, call->args.at[0], type_of(TYPE_DOUBLE));
-    return call->args.at[0]->type;
+    *arg = coerce(checker, *arg, type_of(TYPE_DOUBLE));
+    return (*arg)->type;
 }
 
 static const Type *resolve_sum(Checker *checker, Expr *call) {
@@ -21,15 +21,28 @@ static const Type *resolve_sum(Checker *checker, Expr *call) {
         return bounded_decimal(checker, type->precision + SUM_EXTRA_DIGITS, type->scale);
     return is_interval(type)   ? type
            : is_integral(type) ? type_of(TYPE_BIGINT)
-                               : as_double(checker, call);
+                               : as_double(checker, call->args.at);
 }
 
-static const Type *resolve_average(Checker *checker, Expr *call) {
-    const Type *type = call->args.at[0]->type;
+static const Type *average_type(Checker *checker, Expr **arg) {
+    const Type *type = (*arg)->type;
     if (type->kind == TYPE_DECIMAL)
         return bounded_decimal(checker, type->precision + AVERAGE_EXTRA_DIGITS,
                                type->scale + AVERAGE_EXTRA_DIGITS);
-    return is_interval(type) ? type_of(type->kind) : as_double(checker, call);
+    return is_interval(type) ? type_of(type->kind) : as_double(checker, arg);
+}
+
+static const Type *resolve_average(Checker *checker, Expr *call) {
+    return average_type(checker, &call->args.at[0]);
+}
+
+static const Type *resolve_second_average(Checker *checker, Expr *call) {
+    return average_type(checker, &call->args.at[1]);
+}
+
+static const Type *resolve_pick_by(Checker *checker, Expr *call) {
+    require_ordered(checker, call->args.at[1]);
+    return call->type;
 }
 
 static const Type *resolve_grouping(Checker *checker, Expr *call) {
@@ -75,6 +88,19 @@ static const Function rows[] = {
      "last(x, TRUE)",
      {"last_value"},
      PICKS_ROW},
+    {"min_by", "any, any -> same", "The first value, from the row where the second is smallest.",
+     "min_by(x * 10, x)", AGGREGATE, .marks = MARK_TIES, .resolve = resolve_pick_by},
+    {"max_by", "any, any -> same", "The first value, from the row where the second is largest.",
+     "max_by(x * 10, x)", AGGREGATE, .marks = MARK_TIES, .resolve = resolve_pick_by},
+    {"count_if", "boolean -> bigint", "Counts the rows where a condition is true.", "count_if(x > 1)", AGGREGATE},
+    {"bool_and", "boolean -> boolean", "True if the condition holds in every row where it is not NULL.", "bool_and(x > 1)", .aliases = {"every"}, AGGREGATE},
+    {"bool_or", "boolean -> boolean", "True if the condition holds in any row.", "bool_or(x > 1)", .aliases = {"any", "some"}, AGGREGATE},
+    {"bit_and", "integral -> same", "The bits that are set in every value.", "bit_and(x)", AGGREGATE},
+    {"bit_or", "integral -> same", "The bits that are set in any value.", "bit_or(x)", AGGREGATE},
+    {"bit_xor", "integral -> same", "The bits that are set in an odd number of values.", "bit_xor(x)", AGGREGATE},
+    {"regr_count", "numeric, numeric -> bigint", "Counts the pairs (y, x) in which neither is NULL.", "regr_count(x * x, x)", AGGREGATE},
+    {"regr_avgy", "numeric, numeric -> ?", "The mean of y over the pairs (y, x).", "regr_avgy(x * x, x)", AGGREGATE, .resolve = resolve_average},
+    {"regr_avgx", "numeric, numeric -> ?", "The mean of x over the pairs (y, x).", "regr_avgx(x * x, x)", AGGREGATE, .resolve = resolve_second_average},
     {"grouping", "any -> tinyint", "1 in a subtotal row that spans all values of this key, else 0.",
      "grouping(x)", .resolve = resolve_grouping},
     {"grouping_id", "any... -> bigint",

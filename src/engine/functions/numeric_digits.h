@@ -1,0 +1,22 @@
+// Numbers as decimal digits, for rounding and formatting. Scales here may be far beyond 38.
+#pragma once
+
+#include "sql/value.h"
+
+// The fewest digits that read back as this finite number, which is how the JVM sees it.
+Decimal decimal_from_double(double number);
+// Any number that is not a FLOAT or a DOUBLE.
+Decimal decimal_from_exact(const Type *type, Value value);
+// With at most that many places, which may be fewer than none.
+Decimal decimal_rounded(Decimal number, int places, Rounding rounding);
+
+// Without a sign, leading zeros or trailing zeros: zero has no digits at all.
+typedef struct {
+    Bytes whole, fraction;
+} Digits;
+
+Digits digits_of(Arena *arena, Decimal number);
+// Adds the digits, led by zeros up to `width`, with a comma before each `group` of them unless 0.
+void add_grouped(Buffer *out, Bytes digits, size_t width, size_t group);
+// Adds the digits, followed by zeros up to `width`.
+void add_fraction(Buffer *out, Bytes digits, size_t width);
