@@ -58,17 +58,21 @@ bool file_read(const char *path, Buffer *out, Error *error) {
     return read;
 }
 
-static void make_folders(char *path) {
+void make_folders_for(const char *file) {
+    Buffer copy = {0};
+    buffer_add(&copy, file);
+    char *path = buffer_text(&copy);
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0777); // A real failure shows when the file is opened.
         *slash = '/';
     }
+    buffer_free(&copy);
 }
 
 bool file_write(const char *path, Bytes contents, Error *error) {
     char *draft = arena_printf(error->arena, "%s.%d.draft", path, (int)getpid());
-    make_folders(draft);
+    make_folders_for(draft);
     FILE *stream = fopen(draft, "wb");
     if (!stream)
         return file_failed(error, "write", path);

@@ -13,6 +13,8 @@ bool file_exists(const char *path);
 bool folder_exists(const char *path);
 bool stream_read(FILE *stream, const char *name, Buffer *out, Error *error);
 bool file_read(const char *path, Buffer *out, Error *error);
+// Makes the folders that a file's path names.
+void make_folders_for(const char *file);
 // All or nothing: a crash leaves the old contents. Makes the folders on the way.
 bool file_write(const char *path, Bytes contents, Error *error);
 // The sorted names in a folder; none when it is missing.

@@ -1,57 +1,132 @@
-// `lapidary query --json -`: SQL on standard input, rows on standard output.
-#include "base/file.h"
-#include "engine/engine.h"
-#include "sql/parse.h"
-#include "sql/print.h"
+// `lapidary`: reads the arguments and hands them to a verb.
+#include "cli/cli.h"
 
-#include <cJSON.h>
-#include <stdlib.h>
+typedef struct {
+    const char *name;
+    Verb *run;
+    int fewest_operands, most_operands;
+    const char *options, *flags; // each between spaces
+    const char *usage, *help;
+} VerbRow;
 
-int main(int count, char **words) {
+static const VerbRow verbs[] = {
+    {"new", verb_new, 1, 1, " example warehouse ", "",
+     "DIR [--example NAME] [--warehouse databricks]", "Start a project"},
+    {"examples", verb_examples, 0, 0, "", "", "", "List the examples"},
+    {"add", verb_add, 2, 2, " as schema ", " complete ",
+     "DIR FILE [--as CATALOG.SCHEMA.TABLE [--complete]] [--schema 'a INT, …']",
+     "Add a CSV file as a seed or, with --as, as a table's sample"},
+    {"check", verb_check, 1, 1, "", "", "DIR", "List the project's problems"},
+    {"run", verb_run, 1, 2, "", "", "DIR [PIPELINE]",
+     "Run on the local warehouse in DIR/.lapidary"},
+    {"query", verb_query, 1, 1, " project table schema ", " json ",
+     "[--project DIR] [--table NAME=FILE]… [--schema NAME='a INT, …']… [--json] SQL|-",
+     "Run a SELECT, and print CSV"},
+    {"export", verb_export, 1, 1, " format warehouse out ", "",
+     "DIR --format sql [--warehouse databricks] --out OUT_DIR",
+     "Write a SQL script for each pipeline"},
+    {"api", verb_api, 1, 1, "", "", "DIR", "Take JSON commands, one a line, on standard input"},
+};
+
+static void print_help(FILE *stream) {
+    fputs("Lapidary builds SQL pipelines, and previews what the warehouse will compute.\n\n",
+          stream);
+    for (int i = 0; i < COUNT(verbs); i++)
+        fprintf(stream, "  lapidary %s %s\n      %s.\n", verbs[i].name, verbs[i].usage,
+                verbs[i].help);
+    fputs("\nExit status: 0 when done, 1 when the project, SQL or data is at fault, 2 for wrong "
+          "usage.\n",
+          stream);
+}
+
+int usage_error(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    fputs("lapidary: ", stderr);
+    vfprintf(stderr, format, args);
+    fputs("\nSee `lapidary --help`.\n", stderr);
+    va_end(args);
+    return EXIT_USAGE;
+}
+
+const char *option_value(const Cli *cli, const char *name) {
+    for (int i = cli->options.count - 1; i >= 0; i--)
+        if (same_text(cli->options.at[i].name, name))
+            return cli->options.at[i].value;
+    return NULL;
+}
+
+// SQL may start with a comment, which is no option even though it starts with two dashes.
+static bool is_option(const char *word) {
+    return starts_with(word, "--") && is_letter(word[2]) &&
+           strcspn(word, " \n") >= strcspn(word, "=");
+}
+
+static int read_arguments(Cli *cli, const VerbRow *verb, char **words) {
+    for (bool only_operands = false; *words; words++) {
+        if (!only_operands && same_text(*words, "--")) {
+            only_operands = true;
+            continue;
+        }
+        if (only_operands || !is_option(*words)) {
+            PUSH(cli->arena, cli->operands, *words);
+            continue;
+        }
+        const char *name = arena_strndup(cli->arena, *words + 2, strcspn(*words + 2, "=")),
+                   *equals = strchr(*words, '=');
+        const char *spaced = arena_printf(cli->arena, " %s ", name);
+        bool is_flag = strstr(verb->flags, spaced) && !equals;
+        if (!is_flag && !strstr(verb->options, spaced))
+            return usage_error("%s has no option %s.", verb->name, *words);
+        const char *value = is_flag ? "" : equals ? equals + 1 : *++words;
+        if (!value)
+            return usage_error("--%s needs a value.", name);
+        PUSH(cli->arena, cli->options, (Option){name, value});
+    }
+    if (cli->operands.count < verb->fewest_operands || cli->operands.count > verb->most_operands)
+        return usage_error("usage: lapidary %s %s", verb->name, verb->usage);
+    return EXIT_DONE;
+}
+
+static int run_verb(const VerbRow *verb, char **words) {
     Arena arena = {0};
     Error error = {.arena = &arena};
-    Buffer sql = {.arena = &arena}, printed = {.arena = &arena};
-    stream_read(stdin, "the query", &sql, &error);
-    Checked *checked = check_query(
-        &arena, parse_query(&arena, origin_of(&arena, buffer_text(&sql)), &error), NULL, &error);
-    if (checked && getenv("LAPIDARY_REPRINT")) {
-        print_query(&printed, checked, NULL);
-        fprintf(stderr, "%s\n", buffer_text(&printed));
-        checked = check_query(&arena,
-                              parse_query(&arena, origin_of(&arena, buffer_text(&printed)), &error),
-                              NULL, &error);
+    Cli cli = {&arena, &error, .garbage = cJSON_CreateArray()};
+    int status = read_arguments(&cli, verb, words);
+    if (status == EXIT_DONE)
+        status = verb->run(&cli);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail(&error, "FILE_ERROR", NO_SPAN, "Can't write the output.");
+    if (failed(&error)) {
+        fprintf(stderr, "error: %s\n", error.message);
+        status = EXIT_FAULT;
     }
-    Table *table = checked ? engine_run(checked, &(Surroundings){0}, &error) : NULL;
-    cJSON *reply = cJSON_CreateObject();
-    if (table) {
-        cJSON *columns = cJSON_AddArrayToObject(reply, "columns"),
-              *rows = cJSON_AddArrayToObject(reply, "rows");
-        EACH(field, table->columns) {
-            cJSON *column = cJSON_CreateObject();
-            cJSON_AddStringToObject(column, "name", field->name);
-            cJSON_AddStringToObject(column, "type", type_name(&arena, field->type));
-            cJSON_AddItemToArray(columns, column);
-        }
-        for (size_t r = 0; r < table->rows; r++) {
-            cJSON *row = cJSON_CreateArray();
-            for (int c = 0; c < table->columns.count; c++) {
-                Bytes text = table_text(&arena, table, r, c);
-                cJSON_AddItemToArray(row,
-                                     text.at ? cJSON_CreateString(text.at) : cJSON_CreateNull());
-            }
-            cJSON_AddItemToArray(rows, row);
-        }
-    } else {
-        cJSON *problem = cJSON_AddObjectToObject(reply, "error");
-        cJSON_AddStringToObject(problem, "class", error.code);
-        cJSON_AddStringToObject(problem, "message", error.message);
-    }
-    char *text = cJSON_PrintUnformatted(reply);
-    puts(text);
-    free(text);
-    cJSON_Delete(reply);
-    table_release(table);
+    if (cli.session)
+        session_free(cli.session);
+    cJSON_Delete(cli.loaded);
+    cJSON_Delete(cli.garbage);
     arena_free(&arena);
-    (void)count, (void)words;
-    return error.code != NULL;
+    return status;
+}
+
+int main(int count, char **words) {
+    for (int i = 1; i < count && i < 3; i++) {
+        if (same_text(words[i], "--help") || same_text(words[i], "-h") ||
+            (i == 1 && same_text(words[i], "help"))) {
+            print_help(stdout);
+            return EXIT_DONE;
+        }
+    }
+    if (count < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (same_text(words[1], "--version")) {
+        puts("lapidary " LAPIDARY_VERSION);
+        return EXIT_DONE;
+    }
+    for (int i = 0; i < COUNT(verbs); i++)
+        if (same_text(verbs[i].name, words[1]))
+            return run_verb(&verbs[i], words + 2);
+    return usage_error("There is no command %s.", words[1]);
 }

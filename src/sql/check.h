@@ -29,6 +29,7 @@ typedef struct {
     unsigned marks;          // why the result may differ between runs or engines
     SourceList sources;      // one entry for each time that the query reads one
     LIST(Span) float_inputs; // the arguments behind MARK_FLOAT_SUM, which a cast to DECIMAL mends
+    bool uses_parameters;
 } Checked;
 
 // Returns NULL after an error. `environment` may be NULL.

@@ -1,0 +1,13 @@
+// The one entry point: a JSON command in, a JSON reply out. docs/commands.md lists the commands.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Session Session;
+
+// Seeds, samples and the local warehouse are files under `root`. `should_stop` may be NULL; it is
+// polled during queries, and cancels one by returning true.
+Session *session_new(const char *root, bool (*should_stop)(void));
+// Takes {"command": name, …} and gives {"result": …} or {"error": …}, for the caller to free.
+char *session_command(Session *session, const char *request);
+void session_free(Session *session);

@@ -1,0 +1,157 @@
+// Commands that open, change and save the project, and the patches that keep a replica in step.
+#include "api/session.h"
+#include "project/files.h"
+
+static cJSON *patch_new(const Project *project, bool whole) {
+    cJSON *patch = cJSON_CreateObject();
+    json_set_number(patch, "revision", project->revision);
+    json_set_flag(patch, "whole", whole);
+    json_set(patch, "records", cJSON_CreateObject());
+    return patch;
+}
+
+static void patch_add(cJSON *patch, const Project *project, const char *key) {
+    const cJSON *record = map_get(&project->records, key);
+    cJSON_AddItemToObject(json_get(patch, "records"), key,
+                          record ? cJSON_Duplicate(record, true) : cJSON_CreateNull());
+}
+
+cJSON *handle_snapshot(Request *request) {
+    const Project *project = request->session->project;
+    cJSON *patch = patch_new(project, true);
+    EACH(entry, project->records.entries)
+        if (entry->value)
+            patch_add(patch, project, entry->key.at);
+    return patch;
+}
+
+static cJSON *change_new(cJSON *patch, bool affects_rows) {
+    cJSON *change = cJSON_CreateObject();
+    json_set(change, "patch", patch);
+    json_set_flag(change, "affects_rows", affects_rows);
+    return change;
+}
+
+// The pipeline that a record belongs to now, or NULL.
+static const char *pipeline_of(const Project *project, const char *key) {
+    const char *id = strchr(key, '/');
+    if (id && starts_with(key, "pipeline/"))
+        return project_get(project, "pipeline", id + 1) ? id + 1 : NULL;
+    return id ? json_optional_text(project_get(project, "gem", id + 1), "pipeline") : NULL;
+}
+
+// `step` may be NULL.
+static cJSON *describe_step(Session *session, const Transaction *step) {
+    Project *project = session->project;
+    project->revision++;
+    cJSON *patch = patch_new(project, false);
+    const char *pipeline = NULL;
+    bool affects_rows = false;
+    for (int i = 0; step && i < step->changes.count; i++) {
+        const char *key = step->changes.at[i].key;
+        patch_add(patch, project, key);
+        affects_rows |= !starts_with(key, "position/");
+        pipeline = pipeline ? pipeline : pipeline_of(project, key);
+    }
+    cJSON *change = change_new(patch, affects_rows);
+    json_set_text(change, "pipeline", pipeline);
+    return change;
+}
+
+cJSON *run_edit(Request *request, EditFunction *function) {
+    Session *session = request->session;
+    Project *project = session->project;
+    Edit edit = {request->arena, project, request_graph(request), request->params, request->error};
+    project_begin(project);
+    function(&edit);
+    if (failed(request->error)) {
+        project_roll_back(project);
+        session_forget_graph(session);
+        return NULL;
+    }
+    Transaction *step = project_commit(project);
+    step->label = arena_strdup(&step->arena, edit.label);
+    step->merge_key = edit.merge_key ? arena_strdup(&step->arena, edit.merge_key) : NULL;
+    cJSON *change = describe_step(session, step);
+    json_set_text(change, "id", edit.made);
+    // Positions are no part of the graph, so dragging gems rechecks nothing.
+    if (function != edit_move_gems)
+        session_forget_graph(session);
+    history_record(&session->history, step);
+    return change;
+}
+
+static cJSON *move_in_history(Request *request, bool forward) {
+    Session *session = request->session;
+    session_forget_graph(session);
+    return describe_step(session, history_move(&session->history, session->project, forward));
+}
+
+cJSON *handle_undo(Request *request) {
+    return move_in_history(request, false);
+}
+
+cJSON *handle_redo(Request *request) {
+    return move_in_history(request, true);
+}
+
+static cJSON *adopt(Request *request, Project *project) {
+    Session *session = request->session;
+    if (!project)
+        return NULL;
+    project->revision = session->project ? session->project->revision + 1 : 0;
+    session_replace_project(session, project);
+    return change_new(handle_snapshot(request), true);
+}
+
+cJSON *handle_new_project(Request *request) {
+    return adopt(request, project_start(json_text(request->params, "name")));
+}
+
+cJSON *handle_open_project(Request *request) {
+    return adopt(request, project_from_files(json_get(request->params, "files"),
+                                             json_get(request->params, "blobs"), request->error));
+}
+
+cJSON *handle_project_files(Request *request) {
+    cJSON *result = cJSON_CreateObject();
+    cJSON *files = json_set(result, "files", cJSON_CreateObject());
+    project_to_files(request->arena, request->session->project, files,
+                     json_set(result, "blobs", cJSON_CreateObject()));
+    return result;
+}
+
+// A record from outside must have the members that edits change in place.
+static bool is_well_formed(const cJSON *record) {
+    if (cJSON_IsNull(record))
+        return !same_text(record->string, PROJECT_KEY);
+    return cJSON_IsObject(record) &&
+           (!starts_with(record->string, "gem/") || (cJSON_IsObject(json_get(record, "inputs")) &&
+                                                     cJSON_IsObject(json_get(record, "settings"))));
+}
+
+cJSON *handle_apply_patch(Request *request) {
+    Session *session = request->session;
+    const cJSON *record, *patch = json_get(request->params, "patch"),
+                         *records = json_get(patch, "records");
+    int revision = json_integer(patch, "revision", 0);
+    bool whole = json_flag(patch, "whole"),
+         valid = cJSON_IsObject(records) && (!whole || json_get(records, PROJECT_KEY));
+    cJSON_ArrayForEach(record, records)
+        valid = valid && is_well_formed(record);
+    if (!valid || !(whole || (session->project && revision == session->project->revision + 1))) {
+        fail(request->error, "PATCH_OUT_OF_ORDER", NO_SPAN,
+             "This patch doesn't follow the last one. Send a snapshot.");
+        return NULL;
+    }
+    if (whole)
+        session_replace_project(session, project_new());
+    session_forget_graph(session);
+    cJSON_ArrayForEach(record, records)
+        project_put(session->project, record->string,
+                    cJSON_IsNull(record) ? NULL : cJSON_Duplicate(record, true));
+    session->project->revision = revision;
+    cJSON *result = cJSON_CreateObject();
+    json_set_number(result, "revision", revision);
+    return result;
+}

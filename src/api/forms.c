@@ -1,0 +1,185 @@
+// A gem's settings as a form, and what can be typed in its expressions.
+#include "api/session.h"
+#include "sql/function.h"
+#include "sql/quote.h"
+
+static const char *const kind_names[] = {
+    [SETTING_TEXT] = "text",     [SETTING_INTEGER] = "integer",       [SETTING_BOOLEAN] = "boolean",
+    [SETTING_CHOICE] = "choice", [SETTING_COLUMN] = "column",         [SETTING_COLUMNS] = "columns",
+    [SETTING_QUERY] = "query",   [SETTING_EXPRESSION] = "expression", [SETTING_TABLE] = "table",
+    [SETTING_LIST] = "list",
+};
+
+static cJSON *add_option(cJSON *options, const char *value, const char *label) {
+    cJSON *option = json_push_object(options);
+    json_set_text(option, "value", value);
+    json_set_text(option, "label", label);
+    return option;
+}
+
+static void add_column_options(Arena *arena, cJSON *options, const Build *build,
+                               ColumnSource source) {
+    int first = source == FROM_ALL_BUT_FIRST;
+    int end = source == FROM_FIRST_INPUT ? 1 : build->inputs.count - (source == FROM_ALL_BUT_LAST);
+    for (int i = first; i < end; i++) {
+        FieldList columns = input_columns(build, i);
+        EACH(column, columns) {
+            const Input *input = &build->inputs.at[i];
+            const char *value = source == FROM_FIRST_INPUT
+                                    ? column->name
+                                    : arena_printf(arena, "%s.%s", input->port, column->name);
+            const char *label = end - first == 1
+                                    ? column->name
+                                    : arena_printf(arena, "%s · %s", column->name, input->label);
+            json_set(add_option(options, value, label), "column", column_to_json(arena, column));
+        }
+    }
+}
+
+static const char *table_name(Arena *arena, const Project *project, const cJSON *record) {
+    return record ? names_join(arena, table_path(arena, project, record), ".") : "";
+}
+
+static cJSON *options_for(Arena *arena, const Build *build, const Setting *setting) {
+    cJSON *options = cJSON_CreateArray();
+    for (const Choice *choice = setting->choices; choice && choice->value; choice++)
+        add_option(options, choice->value, choice->label);
+    if (setting->kind == SETTING_COLUMN || setting->kind == SETTING_COLUMNS)
+        add_column_options(arena, options, build, setting->source);
+    RecordList tables = setting->kind == SETTING_TABLE
+                            ? project_list(arena, build->workshop->project, "table")
+                            : (RecordList){0};
+    EACH(table, tables) {
+        const char *name = table_name(arena, build->workshop->project, table->json);
+        add_option(options, name, name);
+    }
+    return options;
+}
+
+static cJSON *value_for(Arena *arena, Settings settings, const Setting *setting) {
+    const Project *project = settings.build->workshop->project;
+    const char *key = setting->key;
+    switch (setting->kind) {
+    case SETTING_INTEGER: return cJSON_CreateNumber(get_integer(settings, key));
+    case SETTING_BOOLEAN: return cJSON_CreateBool(get_flag(settings, key));
+    case SETTING_COLUMNS: return json_from_names(get_names(settings, key));
+    case SETTING_LIST: return cJSON_CreateNull();
+    case SETTING_TABLE:
+        return cJSON_CreateString(
+            table_name(arena, project, project_get(project, "table", get_text(settings, key))));
+    case SETTING_TEXT:
+    case SETTING_CHOICE:
+    case SETTING_COLUMN:
+    case SETTING_EXPRESSION:
+    case SETTING_QUERY: break;
+    }
+    return cJSON_CreateString(get_text(settings, key));
+}
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+static cJSON *fields_for(Arena *arena, Settings settings) {
+    cJSON *fields = cJSON_CreateArray();
+    for (const Setting *setting = settings.declared; setting->key; setting++) {
+        if (!setting_counts(settings, setting))
+            continue;
+        const char *path = setting_path(settings, setting->key);
+        cJSON *field = json_push_object(fields);
+        json_set_text(field, "path", path);
+        json_set_text(field, "kind", kind_names[setting->kind]);
+        json_set_text(field, "label", setting->label);
+        json_set_text(field, "help", or_empty(setting->help));
+        json_set_text(field, "placeholder", or_empty(setting->placeholder));
+        json_set_text(field, "add_label", or_empty(setting->add_label));
+        json_set(field, "value", value_for(arena, settings, setting));
+        json_set(field, "options", options_for(arena, settings.build, setting));
+        cJSON *rows = json_set(field, "rows", cJSON_CreateArray()),
+              *actions = json_set(field, "actions", cJSON_CreateArray());
+        for (int i = 0, count = setting->fields ? count_rows(settings, setting->key) : 0; i < count;
+             i++)
+            cJSON_AddItemToArray(rows, fields_for(arena, get_row(settings, setting->key, i)));
+        EACH(suggestion, settings.build->suggestions)
+            if (same_text(suggestion->setting, path))
+                cJSON_AddItemToArray(actions, action_to_json(suggestion->action));
+    }
+    return fields;
+}
+
+static void add_port(Arena *arena, cJSON *ports, const char *name, const char *peer,
+                     const Node *node) {
+    cJSON *port = json_push_object(ports);
+    json_set_text(port, "name", name);
+    json_set_text(port, "peer", peer);
+    if (node)
+        json_set(port, "columns", columns_to_json(arena, node->source.columns));
+}
+
+cJSON *handle_form(Request *request) {
+    Arena *arena = request->arena;
+    Gem *gem = request_gem(request);
+    if (!gem)
+        return NULL;
+    pipeline_check(gem->pipeline);
+    Build *build = &gem->build;
+    cJSON *form = cJSON_CreateObject();
+    json_set(form, "fields", fields_for(arena, build_settings(build)));
+    cJSON *inputs = json_set(form, "inputs", cJSON_CreateArray()),
+          *outputs = json_set(form, "outputs", cJSON_CreateArray());
+    EACH(input, build->inputs)
+        add_port(arena, inputs, input->port, input->label, input->node);
+    for (int i = 0; i < gem->outputs.count; i++)
+        add_port(arena, outputs, gem->outputs.at[i], NULL,
+                 build_failed(build) ? NULL : build->outputs[i]);
+    json_set_flag(form, "can_add_input", can_add_input(gem));
+    json_set_flag(form, "can_remove_input", can_remove_input(gem));
+    return form;
+}
+
+static void add_completion(cJSON *list, const char *kind, const char *label, const char *insert,
+                           const char *detail, const char *help) {
+    cJSON *json = json_push_object(list);
+    json_set_text(json, "label", label);
+    json_set_text(json, "insert", insert);
+    json_set_text(json, "kind", kind);
+    json_set_text(json, "detail", detail);
+    json_set_text(json, "help", help);
+}
+
+static void add_input_completions(Arena *arena, cJSON *list, const Build *build, int index,
+                                  bool in_query) {
+    const Input *input = &build->inputs.at[index];
+    FieldList columns = input_columns(build, index);
+    if (in_query && input->label)
+        add_completion(list, "table", input->port, input->port, input->label, "");
+    EACH(column, columns) {
+        const char *name = quote_name(arena, column->name);
+        bool qualified = !in_query && build->inputs.count > 1;
+        add_completion(list, "column", column->name,
+                       qualified ? arena_printf(arena, "%s.%s", input->port, name) : name,
+                       type_name(arena, column->type),
+                       arena_printf(arena, "From %s", input->label));
+    }
+}
+
+cJSON *handle_completions(Request *request) {
+    Arena *arena = request->arena;
+    Gem *gem = request_gem(request);
+    if (!gem)
+        return NULL;
+    pipeline_check(gem->pipeline);
+    const Setting *setting =
+        setting_declared(gem->build.type->settings, json_text(request->params, "path"));
+    cJSON *list = cJSON_CreateArray();
+    for (int i = 0; i < gem->build.inputs.count; i++)
+        add_input_completions(arena, list, &gem->build, i,
+                              setting && setting->kind == SETTING_QUERY);
+    NameList names = function_names(arena);
+    EACH(name, names) {
+        const Function *function = function_find(*name);
+        if (is_letter(**name))
+            add_completion(list, "function", *name, *name, function->example, function->help);
+    }
+    return list;
+}

@@ -1,0 +1,110 @@
+// Commands that take SQL outside any pipeline.
+#include "api/session.h"
+#include "base/clock.h"
+#include "base/digest.h"
+#include "base/file.h"
+#include "engine/csv.h"
+#include "sql/print.h"
+
+// The tables that one query has read, by the names that it used.
+typedef struct {
+    Request *request;
+    Map sources;
+    bool is_partial;
+    unsigned marks;
+} Tables;
+
+static Table *read_given(Request *request, const cJSON *given) {
+    Error *error = request->error;
+    const char *file = json_text(given, "file");
+    FieldList columns = schema_parse(request->arena, json_text(given, "schema"), error);
+    if (!*file)
+        return failed(error) ? NULL : table_new(columns);
+    Buffer contents = {0};
+    Table *table = file_read(file, &contents, error) && !failed(error)
+                       ? csv_read(buffer_bytes(&contents), file, columns, NULL, error)
+                       : NULL;
+    buffer_free(&contents);
+    return table;
+}
+
+static Table *read_named(Tables *tables, NameList path, const char *name) {
+    Request *request = tables->request;
+    const cJSON *given, *all = json_get(request->params, "tables");
+    cJSON_ArrayForEach(given, all)
+        if (same_name(json_text(given, "name"), name))
+            return read_given(request, given);
+    const Project *project = request->session->project;
+    const TableInfo *table =
+        project
+            ? local_table(request, location_complete(request->arena, project, path, request->error))
+            : NULL;
+    // For a name that nothing knows, the checker's own message is the right one.
+    if (!table ||
+        (!table->id && !warehouse_find(&request->session->warehouse, table, request->error)))
+        return NULL;
+    const Stored *about;
+    Table *rows = load_local_rows(request, table, &about);
+    tables->is_partial |= rows && about->is_partial;
+    tables->marks |= rows ? about->marks : 0;
+    return rows;
+}
+
+static const Source *find_table(void *context, NameList path, Span span, Error *error) {
+    (void)span;
+    Tables *tables = context;
+    const char *name = name_fold(error->arena, names_join(error->arena, path, "."));
+    Table *table = map_get(&tables->sources, name) ? NULL : read_named(tables, path, name);
+    if (table)
+        map_put(&tables->sources, name,
+                CLONE(error->arena, (&(Source){path, table->columns, table})));
+    return map_get(&tables->sources, name);
+}
+
+static const Checked *check_request(Request *request, Tables *tables) {
+    *tables = (Tables){request, {.arena = request->arena}};
+    const Query *syntax =
+        parse_query(request->arena, origin_of(request->arena, json_text(request->params, "sql")),
+                    request->error);
+    return check_query(request->arena, syntax,
+                       &(Environment){.find_table = find_table, .context = tables}, request->error);
+}
+
+static void release_tables(const Tables *tables) {
+    EACH(entry, tables->sources.entries)
+        table_release(((const Source *)entry->value)->handle);
+}
+
+cJSON *handle_query(Request *request) {
+    Tables tables;
+    const Checked *checked = check_request(request, &tables);
+    Surroundings surroundings = {read_table_handle, NULL, request->session->preview.should_stop,
+                                 clock_now(), random_seed()};
+    Table *table = checked ? engine_run(checked, &surroundings, request->error) : NULL;
+    cJSON *preview = table ? preview_to_json(request, table, tables.is_partial,
+                                             checked->marks | tables.marks, (NameList){0})
+                           : NULL;
+    if (table && json_flag(request->params, "csv")) {
+        Buffer csv = {0}, quoted = {0};
+        csv_write(&csv, table);
+        json_quote(&quoted, buffer_bytes(&csv));
+        json_set(preview, "csv", cJSON_CreateRaw(buffer_text(&quoted)));
+        buffer_free(&csv);
+        buffer_free(&quoted);
+    }
+    table_release(table);
+    release_tables(&tables);
+    return preview;
+}
+
+cJSON *handle_format_sql(Request *request) {
+    Tables tables;
+    const Checked *checked = check_request(request, &tables);
+    Buffer sql = {.arena = request->arena};
+    if (checked)
+        print_query(&sql, checked, NULL);
+    release_tables(&tables);
+    cJSON *result = cJSON_CreateObject();
+    json_set_text(result, "sql", buffer_text(&sql));
+    return result;
+}

@@ -1,0 +1,251 @@
+// Commands that read or write rows.
+#include "api/session.h"
+#include "base/clock.h"
+#include "base/digest.h"
+#include "run/probe.h"
+#include "run/run.h"
+#include "sql/function.h"
+
+enum { USUAL_PAGE = 200, ROWS_IN_REPORT = 20 };
+
+Evaluation preview_evaluation(Request *request) {
+    Session *session = request->session;
+    return (Evaluation){&session->warehouse, session->preview, "(set by each run)", request->error};
+}
+
+cJSON *preview_to_json(Request *request, const Table *table, bool is_partial, unsigned marks,
+                       NameList notes) {
+    const Project *project = request->session->project;
+    int offset = json_integer(request->params, "offset", 0),
+        limit = json_integer(request->params, "limit", USUAL_PAGE);
+    cJSON *preview = cJSON_CreateObject();
+    json_set(preview, "rows",
+             rows_to_json(request->arena, table, (size_t)MAX(offset, 0), (size_t)MAX(limit, 0)));
+    json_set_number(preview, "revision", project ? project->revision : 0);
+    json_set_flag(preview, "on_sample_only", is_partial);
+    json_set(preview, "may_differ", json_from_names(mark_reasons(request->arena, marks)));
+    json_set(preview, "notes", json_from_names(notes));
+    return preview;
+}
+
+cJSON *handle_inspect_csv(Request *request) {
+    Arena *arena = request->arena;
+    FieldList columns = schema_parse(arena, json_text(request->params, "schema"), request->error);
+    NameList notes = {0};
+    Table *table =
+        failed(request->error)
+            ? NULL
+            : warehouse_read_blob(&request->session->warehouse, json_text(request->params, "blob"),
+                                  json_text(request->params, "file_name"), columns, &notes,
+                                  request->error);
+    if (!table)
+        return NULL;
+    cJSON *result = cJSON_CreateObject();
+    json_set_text(result, "schema", schema_text(arena, table->columns));
+    json_set(result, "rows", rows_to_json(arena, table, 0, USUAL_PAGE));
+    json_set(result, "notes", json_from_names(notes));
+    table_release(table);
+    return result;
+}
+
+static const Node *request_node(Request *request) {
+    Gem *gem = request_gem(request);
+    return gem ? gem_result(gem, json_optional_text(request->params, "output"), request->error)
+               : NULL;
+}
+
+cJSON *handle_preview(Request *request) {
+    Evaluation evaluation = preview_evaluation(request);
+    const Node *node = request_node(request);
+    Table *table = node ? evaluate(&evaluation, node) : NULL;
+    if (!table)
+        return NULL;
+    const Facts *facts = facts_of(&evaluation, node);
+    cJSON *preview =
+        preview_to_json(request, table, facts->is_partial, facts->marks, evaluation.notes);
+    table_release(table);
+    return preview;
+}
+
+static void add_profile(Request *request, cJSON *list, Evaluation *evaluation, Table *table,
+                        int column) {
+    Arena *arena = request->arena;
+    Table *figures = profile_column(evaluation, table, column);
+    if (!figures)
+        return;
+    Cell distinct = table_cell(figures, 0, PROFILE_DISTINCT);
+    cJSON *json = json_push_object(list);
+    json_set(json, "column", column_to_json(arena, &table->columns.at[column]));
+    json_set_number(json, "nulls",
+                    (double)table->rows - (double)table_cell(figures, 0, PROFILE_VALUES).integer);
+    json_set(json, "distinct",
+             distinct.kind == CELL_NULL ? cJSON_CreateNull()
+                                        : cJSON_CreateNumber((double)distinct.integer));
+    json_set(json, "min", cell_to_json(arena, figures, 0, PROFILE_MIN));
+    json_set(json, "max", cell_to_json(arena, figures, 0, PROFILE_MAX));
+    json_set(json, "sum", cell_to_json(arena, figures, 0, PROFILE_SUM));
+    table_release(figures);
+}
+
+cJSON *handle_profile(Request *request) {
+    Evaluation evaluation = preview_evaluation(request);
+    const Node *node = request_node(request);
+    Table *table = node ? evaluate(&evaluation, node) : NULL;
+    if (!table)
+        return NULL;
+    cJSON *result = cJSON_CreateObject();
+    json_set_number(result, "total", (double)table->rows);
+    json_set_flag(result, "on_sample_only", facts_of(&evaluation, node)->is_partial);
+    cJSON *list = json_set(result, "columns", cJSON_CreateArray());
+    for (int i = 0; i < table->columns.count; i++)
+        if (!table->columns.at[i].hidden)
+            add_profile(request, list, &evaluation, table, i);
+    table_release(table);
+    return result;
+}
+
+cJSON *handle_probe(Request *request) {
+    Evaluation evaluation = preview_evaluation(request);
+    Gem *gem = request_gem(request);
+    if (!gem)
+        return NULL;
+    pipeline_check(gem->pipeline);
+    // A gem with a problem has nothing to look at, and the problem is shown elsewhere.
+    ProblemList remarks = gem_build(gem) ? probe_gem(&evaluation, gem) : (ProblemList){0};
+    const Facts *facts =
+        remarks.count ? facts_of(&evaluation, gem_result(gem, NULL, request->error)) : NULL;
+    cJSON *list = cJSON_CreateArray();
+    EACH(remark, remarks) {
+        cJSON *json = json_push_object(list);
+        json_set_text(json, "severity", remark->severity == SEVERITY_INFO ? "info" : "warning");
+        json_set_text(json, "message",
+                      arena_printf(request->arena, "%s%s", remark->message,
+                                   facts && facts->is_partial ? " (On sample only.)" : ""));
+    }
+    return list;
+}
+
+static const char *step_kind(const Step *step) {
+    switch (step->kind) {
+    case STEP_KEEP: return "keep";
+    case STEP_ASSERT: return "assert";
+    case STEP_WRITE: return step->write->mode == WRITE_UPSERT ? "merge" : "insert";
+    case STEP_SELECT: break;
+    }
+    return "select";
+}
+
+static void describe_step(Arena *arena, cJSON *json, const StepReport *report) {
+    json_set_number(json, "phase", report->step->phase);
+    json_set_text(json, "gem", report->step->gem->build.id);
+    json_set_text(json, "label", report->step->gem->build.label);
+    json_set_text(json, "kind", step_kind(report->step));
+    json_set_text(json, "message", report->message);
+    json_set_number(json, "milliseconds", (double)report->microseconds / 1000);
+    json_set_flag(json, "on_sample_only", report->is_partial);
+    if (report->rows)
+        json_set(json, "rows", rows_to_json(arena, report->rows, 0, ROWS_IN_REPORT));
+}
+
+// The errors that kept the run from starting, or the one that stopped it.
+static void add_run_problems(Request *request, cJSON *list, Pipeline *pipeline, const Error *error,
+                             const Table *offenders) {
+    if (pipeline_check(pipeline)) {
+        EACH(problem, pipeline->problems)
+            if (problem->severity == SEVERITY_ERROR)
+                cJSON_AddItemToArray(list, problem_to_json(request, problem));
+    } else if (failed(error)) {
+        Problem problem = problem_from_error(request->arena, error);
+        cJSON *json = problem_to_json(request, &problem);
+        if (offenders)
+            json_set(json, "rows", rows_to_json(request->arena, offenders, 0, ROWS_IN_REPORT));
+        cJSON_AddItemToArray(list, json);
+    }
+}
+
+cJSON *handle_run(Request *request) {
+    Arena *arena = request->arena;
+    Pipeline *pipeline = request_pipeline(request);
+    if (!pipeline)
+        return NULL;
+    Error error = {.arena = arena};
+    Evaluation evaluation = preview_evaluation(request);
+    evaluation.surroundings.now = clock_now();
+    evaluation.surroundings.seed = random_seed();
+    evaluation.run_id = random_uuid(arena, &(uint64_t){random_seed()});
+    evaluation.error = &error;
+    evaluation.is_run = true;
+    const Plan *plan = plan_pipeline(arena, pipeline, &error);
+    RunReport report = plan ? run_plan(&evaluation, plan) : (RunReport){0};
+
+    cJSON *run = cJSON_CreateObject();
+    json_set_text(run, "run_id", evaluation.run_id);
+    json_set_text(run, "pipeline", pipeline->id);
+    json_set_flag(run, "ok", !failed(&error));
+    json_set_number(run, "milliseconds",
+                    (double)(clock_now() - evaluation.surroundings.now) / 1000);
+    cJSON *steps = json_set(run, "steps", cJSON_CreateArray());
+    EACH(step, report.steps)
+        describe_step(arena, json_push_object(steps), step);
+    add_run_problems(request, json_set(run, "problems", cJSON_CreateArray()), pipeline, &error,
+                     report.offenders);
+    json_set(run, "written", json_from_names(report.written));
+    run_report_free(&report);
+    evaluation_free(&evaluation);
+    return run;
+}
+
+Table *load_local_rows(Request *request, const TableInfo *table, const Stored **about) {
+    Warehouse *warehouse = &request->session->warehouse;
+    const Stored *stored = warehouse_require(warehouse, table, request->error);
+    *about = stored;
+    return stored ? warehouse_load(warehouse, stored, request->error) : NULL;
+}
+
+// A table that a run wrote can be read even when the project no longer names it.
+const TableInfo *local_table(Request *request, NameList path) {
+    Arena *arena = request->arena;
+    const TableInfo *known =
+        path.count ? table_at(arena, request->session->project, path, request->error) : NULL;
+    TableInfo other = {.path = path, .name = names_join(arena, path, ".")};
+    return failed(request->error) ? NULL : known ? known : CLONE(arena, &other);
+}
+
+static const TableInfo *request_table(Request *request) {
+    return local_table(request, location_parse(request->arena, request->session->project,
+                                               json_text(request->params, "name"), request->error));
+}
+
+cJSON *handle_table_rows(Request *request) {
+    const TableInfo *table = request_table(request);
+    const Stored *about;
+    Table *rows = table ? load_local_rows(request, table, &about) : NULL;
+    cJSON *preview =
+        rows ? preview_to_json(request, rows, about->is_partial, about->marks, (NameList){0})
+             : NULL;
+    table_release(rows);
+    return preview;
+}
+
+cJSON *handle_stored_tables(Request *request) {
+    StoredList tables = warehouse_list(&request->session->warehouse, request->error);
+    cJSON *list = cJSON_CreateArray();
+    EACH(table, tables) {
+        cJSON *json = json_push_object(list);
+        json_set_text(json, "name", (*table)->name);
+        json_set_number(json, "rows", (double)(*table)->rows);
+        json_set(json, "columns", columns_to_json(request->arena, (*table)->columns));
+        json_set_text(json, "run_id", (*table)->run_id);
+    }
+    return list;
+}
+
+cJSON *handle_drop_stored_table(Request *request) {
+    const TableInfo *table = request_table(request);
+    NameList removed = {0};
+    if (table && warehouse_drop(&request->session->warehouse, table->name, request->error))
+        PUSH(request->arena, removed, warehouse_file(request->arena, table->name));
+    cJSON *result = cJSON_CreateObject();
+    json_set(result, "removed", json_from_names(removed));
+    return result;
+}

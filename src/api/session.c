@@ -1,0 +1,128 @@
+// Reading a request, finding its command, and wrapping the reply.
+#include "api/session.h"
+
+#include "base/clock.h"
+#include "base/digest.h"
+
+#include <stdlib.h>
+
+Session *session_new(const char *root, bool (*should_stop)(void)) {
+    Session *session = must_calloc(1, sizeof *session);
+    session->warehouse.root = arena_strdup(&session->warehouse.arena, root);
+    session->preview =
+        (Surroundings){.should_stop = should_stop, .now = clock_now(), .seed = random_seed()};
+    return session;
+}
+
+void session_forget_graph(Session *session) {
+    compilation_free(session->compilation);
+    session->compilation = NULL;
+}
+
+void session_replace_project(Session *session, Project *project) {
+    session_forget_graph(session);
+    history_clear(&session->history);
+    project_free(session->project);
+    session->project = project;
+}
+
+void session_free(Session *session) {
+    session_replace_project(session, NULL);
+    warehouse_free(&session->warehouse);
+    free(session);
+}
+
+Compilation *request_graph(Request *request) {
+    Session *session = request->session;
+    if (!session->compilation)
+        session->compilation = compilation_new(session->project);
+    return session->compilation;
+}
+
+Pipeline *request_pipeline(Request *request) {
+    return compilation_pipeline(request_graph(request), json_text(request->params, "pipeline"),
+                                request->error);
+}
+
+Gem *request_gem(Request *request) {
+    return compilation_gem(request_graph(request), json_text(request->params, "gem"),
+                           request->error);
+}
+
+// Only the outer shape is checked here. Handlers read what is inside with readers that can't fail.
+static bool has_type(Arena *arena, const cJSON *value, const char *type) {
+    if (ends_with(type, "[]"))
+        return cJSON_IsArray(value);
+    if (*type == '"')
+        return cJSON_IsString(value) && !strchr(value->valuestring, '|') &&
+               strstr(type, json_compact(arena, value));
+    return same_text(type, "Json")      ? true
+           : same_text(type, "string")  ? cJSON_IsString(value)
+           : same_text(type, "number")  ? cJSON_IsNumber(value)
+           : same_text(type, "boolean") ? cJSON_IsBool(value)
+                                        : cJSON_IsObject(value);
+}
+
+static bool check_params(Request *request, const Command *command) {
+    Arena *arena = request->arena;
+    NameList known = {0};
+    PUSH(arena, known, "command");
+    for (const char *at = command->params; *at; at += strspn(at, "; ")) {
+        const char *name = arena_strndup(arena, at, strcspn(at, "?:"));
+        bool is_optional = at[strlen(name)] == '?';
+        at = strchr(at, ':') + 2;
+        const char *type = arena_strndup(arena, at, strcspn(at, ";"));
+        at += strlen(type);
+        const cJSON *value = json_get(request->params, name);
+        if (value ? !has_type(arena, value, type) : !is_optional)
+            return fail(request->error, "INVALID_REQUEST", NO_SPAN, "%s needs %s as %s.",
+                        command->name, name, type);
+        PUSH(arena, known, name);
+    }
+    for (const cJSON *given = request->params->child; given; given = given->next)
+        if (name_index(known, given->string) < 0)
+            return fail(request->error, "INVALID_REQUEST", NO_SPAN,
+                        "%s takes no %s. It takes { %s }.", command->name, given->string,
+                        command->params);
+    return true;
+}
+
+static cJSON *dispatch(Request *request) {
+    const char *name = json_text(request->params, "command");
+    const Command *command = commands;
+    NameList names = {0};
+    for (; command->name && !same_text(command->name, name); command++)
+        PUSH(request->arena, names, command->name);
+    if (!command->name)
+        fail(request->error, "INVALID_REQUEST", NO_SPAN,
+             "There is no command \"%s\". The commands are: %s.", name,
+             names_join(request->arena, names, ", "));
+    else if (!request->session->project && !command->works_without_project)
+        fail(request->error, "INVALID_REQUEST", NO_SPAN, "No project is open.");
+    else if (check_params(request, command))
+        return command->edit ? run_edit(request, command->edit) : command->handler(request);
+    return NULL;
+}
+
+char *session_command(Session *session, const char *text) {
+    Arena arena = {0};
+    Error error = {.arena = &arena};
+    cJSON *params = json_parse(bytes_of(text), "The request", &error),
+          *reply = cJSON_CreateObject();
+    Request request = {session, params, &arena, &error};
+    cJSON *result = params ? dispatch(&request) : NULL;
+    if (failed(&error)) {
+        Problem problem = problem_from_error(&arena, &error);
+        cJSON_Delete(result);
+        json_set(reply, "error", problem_to_json(&request, &problem));
+    } else {
+        json_set(reply, "result", result);
+    }
+    char *printed = cJSON_PrintUnformatted(reply);
+    cJSON_Delete(reply);
+    cJSON_Delete(params);
+    arena_free(&arena);
+    if (!printed)
+        abort();
+    return printed;
+}

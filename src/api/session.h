@@ -1,0 +1,87 @@
+// What the commands share.
+#pragma once
+
+#include "api/api.h"
+#include "edit/edit.h"
+#include "edit/history.h"
+#include "run/evaluate.h"
+
+struct Session {
+    Project *project;         // NULL until one is opened
+    Compilation *compilation; // of the project as it is now; made when first needed
+    History history;
+    Warehouse warehouse;
+    // Every preview has the same clock and seed, so that its results can be cached.
+    Surroundings preview;
+};
+
+typedef struct {
+    Session *session;
+    const cJSON *params;
+    Arena *arena;
+    Error *error;
+} Request;
+
+// Returns the result. After an error, whatever it returns is thrown away.
+typedef cJSON *Handler(Request *request);
+
+typedef struct {
+    const char *name;
+    // In TypeScript's notation, which also serves to check requests: "gem: string; limit?: number".
+    const char *params, *result;
+    const char *help;
+    Handler *handler;
+    EditFunction *edit; // instead of a handler
+    bool works_without_project;
+} Command;
+
+// Ends with an entry that has no name.
+extern const Command commands[];
+// The TypeScript for the types that the commands' signatures name.
+extern const char command_types[];
+
+// session.c
+Compilation *request_graph(Request *request);
+// These report when the parameter of that name names nothing.
+Pipeline *request_pipeline(Request *request);
+Gem *request_gem(Request *request);
+// Frees the project that was open. `project` may be NULL.
+void session_replace_project(Session *session, Project *project);
+void session_forget_graph(Session *session);
+
+// encode.c
+cJSON *column_to_json(Arena *arena, const Field *column);
+// Without the hidden ones.
+cJSON *columns_to_json(Arena *arena, FieldList columns);
+cJSON *action_to_json(Action action);
+cJSON *problem_to_json(Request *request, const Problem *problem);
+cJSON *rows_to_json(Arena *arena, const Table *table, size_t offset, size_t limit);
+// A cell as a string, or null.
+cJSON *cell_to_json(Arena *arena, const Table *table, size_t row, int column);
+
+// changes.c
+cJSON *run_edit(Request *request, EditFunction *edit);
+Handler handle_new_project, handle_open_project, handle_project_files, handle_snapshot,
+    handle_apply_patch, handle_undo, handle_redo;
+// views.c
+Handler handle_gem_types, handle_outline, handle_view, handle_check, handle_can_connect;
+// forms.c
+Handler handle_form, handle_completions;
+// rows.c
+Handler handle_inspect_csv, handle_preview, handle_profile, handle_probe, handle_run,
+    handle_table_rows, handle_stored_tables, handle_drop_stored_table;
+// An evaluation that writes nothing.
+Evaluation preview_evaluation(Request *request);
+// The table at a full path; NULL after an error.
+const TableInfo *local_table(Request *request, NameList path);
+// The rows that the local warehouse holds for a table, or NULL after an error.
+Table *load_local_rows(Request *request, const TableInfo *table, const Stored **about);
+// The page of the table that the parameters offset and limit ask for, as a Preview.
+cJSON *preview_to_json(Request *request, const Table *table, bool is_partial, unsigned marks,
+                       NameList notes);
+// query.c
+Handler handle_query, handle_format_sql;
+// exports.c
+Handler handle_gem_sql, handle_pipeline_sql, handle_export, handle_archive, handle_table_download;
+// commands.c
+Handler handle_typescript;

@@ -1,0 +1,191 @@
+// Commands that describe the project and its canvases.
+#include "api/session.h"
+#include "project/files.h"
+
+cJSON *handle_gem_types(Request *request) {
+    (void)request;
+    cJSON *list = cJSON_CreateArray();
+    for (const GemType *const *type = gem_types; *type; type++) {
+        cJSON *json = json_push_object(list);
+        json_set_text(json, "type", (*type)->name);
+        json_set_text(json, "category", (*type)->category);
+        json_set_text(json, "icon", (*type)->icon);
+        json_set_text(json, "help", (*type)->help);
+    }
+    return list;
+}
+
+static void describe_table(Request *request, cJSON *json, const Record *record) {
+    Arena *arena = request->arena;
+    const Project *project = request->session->project;
+    // A table whose types can't be read is still listed. The gems that use it say what is wrong.
+    const TableInfo *table = table_info(arena, project, record->id, &(Error){.arena = arena});
+    FieldList columns = table ? table->columns : (FieldList){0};
+    const char *blob = json_optional_text(record->json, "blob"),
+               *file = table_file_path(arena, project, record->json);
+    json_set_text(json, "id", record->id);
+    json_set_text(json, "name", names_join(arena, table_path(arena, project, record->json), "."));
+    json_set_text(json, "kind",
+                  same_text(json_text(record->json, "kind"), "seed") ? "seed" : "table");
+    json_set_text(json, "description", json_text(record->json, "description"));
+    json_set(json, "columns", columns_to_json(arena, columns));
+    json_set_text(json, "schema", schema_text(arena, columns));
+    json_set_text(json, "blob", blob);
+    json_set_text(json, "file_name", blob && file ? strchr(file, '/') + 1 : NULL);
+    json_set_text(json, "rows", blob ? json_optional_text(record->json, "rows") : NULL);
+    json_set_number(json, "uses", table_uses(arena, project, record->id));
+}
+
+cJSON *handle_outline(Request *request) {
+    static const char *const copied[] = {"name", "warehouse", "catalog", "schema"};
+    const Session *session = request->session;
+    cJSON *outline = cJSON_CreateObject();
+    for (int i = 0; i < COUNT(copied); i++)
+        json_set_text(outline, copied[i], json_text(project_settings(session->project), copied[i]));
+    json_set_number(outline, "revision", session->project->revision);
+    RecordList pipelines = project_list(request->arena, session->project, "pipeline");
+    cJSON *list = json_set(outline, "pipelines", cJSON_CreateArray());
+    EACH(pipeline, pipelines) {
+        cJSON *json = json_push_object(list);
+        json_set_text(json, "id", pipeline->id);
+        json_set_text(json, "name", json_text(pipeline->json, "name"));
+    }
+    RecordList tables = project_list(request->arena, session->project, "table");
+    list = json_set(outline, "tables", cJSON_CreateArray());
+    EACH(table, tables)
+        describe_table(request, json_push_object(list), table);
+    for (int forward = 0; forward <= 1; forward++) {
+        const Transaction *step = history_peek(&session->history, forward);
+        json_set_text(outline, forward ? "redo" : "undo", step ? step->label : NULL);
+    }
+    return outline;
+}
+
+static void add_port(cJSON *ports, const char *name, bool connected) {
+    cJSON *port = json_push_object(ports);
+    json_set_text(port, "name", name);
+    json_set_flag(port, "connected", connected);
+}
+
+static bool output_is_wired(const Gem *gem, int output) {
+    EACH(consumer, gem->consumers)
+        EACH(feed, (*consumer)->feeds)
+            if (feed->gem == gem && feed->output == output)
+                return true;
+    return false;
+}
+
+static const char *status_of(const Gem *gem) {
+    const char *status = build_failed(&gem->build) ? "waiting" : "ok";
+    EACH(problem, gem->pipeline->problems) {
+        if (!same_text(problem->span.origin->gem, gem->build.id))
+            continue;
+        if (problem->severity == SEVERITY_ERROR)
+            return "error";
+        status = "warning";
+    }
+    return status;
+}
+
+static const char *summary_of(Arena *arena, Gem *gem) {
+    const GemType *type = gem->build.type;
+    char *summary = arena_strdup(
+        arena, type->summarize ? type->summarize(arena, build_settings(&gem->build)) : "");
+    for (char *at = summary; (at = strpbrk(at, "\r\n\t"));)
+        *at = ' ';
+    return text_excerpt(arena, bytes_of(summary));
+}
+
+static void describe_gem(Request *request, cJSON *json, Gem *gem) {
+    const Build *build = &gem->build;
+    Point position = gem_position(request->session->project, build->id);
+    json_set_text(json, "id", build->id);
+    json_set_text(json, "type",
+                  build->type->build ? build->type->name : json_text(gem->record, "type"));
+    json_set_text(json, "label", build->label);
+    json_set_text(json, "summary", summary_of(request->arena, gem));
+    if (setting_declared(build->type->settings, "table"))
+        json_set_text(json, "role", gem->feeds.count && gem->feeds.at[0].gem ? "target" : "source");
+    json_set_number(json, "x", position.x);
+    json_set_number(json, "y", position.y);
+    cJSON *inputs = json_set(json, "inputs", cJSON_CreateArray()),
+          *outputs = json_set(json, "outputs", cJSON_CreateArray());
+    EACH(input, build->inputs)
+        add_port(inputs, input->port, input->label != NULL);
+    for (int i = 0; i < gem->outputs.count; i++)
+        add_port(outputs, gem->outputs.at[i], output_is_wired(gem, i));
+    json_set_number(json, "phase", gem->phase);
+    json_set_number(json, "effective_phase", effective_phase(gem));
+    json_set_text(json, "phase_leaf", gem->deciding->build.label);
+    json_set_flag(json, "is_leaf", !gem->consumers.count);
+    json_set_text(json, "status", status_of(gem));
+}
+
+static void add_wires(cJSON *wires, const Gem *gem) {
+    for (int i = 0; i < gem->feeds.count; i++) {
+        Feed feed = gem->feeds.at[i];
+        if (!feed.gem)
+            continue;
+        cJSON *wire = json_push_object(wires);
+        json_set_text(wire, "from", feed.gem->build.id);
+        json_set_text(wire, "output", feed.gem->outputs.at[feed.output]);
+        json_set_text(wire, "to", gem->build.id);
+        json_set_text(wire, "input", gem->build.inputs.at[i].port);
+    }
+}
+
+static void add_problems(Request *request, cJSON *list, Pipeline *pipeline) {
+    pipeline_check(pipeline);
+    EACH(problem, pipeline->problems)
+        cJSON_AddItemToArray(list, problem_to_json(request, problem));
+}
+
+static cJSON *phases_of(const Pipeline *pipeline) {
+    cJSON *phases = cJSON_CreateArray();
+    for (int64_t last = INT64_MIN, next;; last = next) {
+        next = INT64_MAX;
+        EACH(gem, pipeline->gems)
+            if (effective_phase(*gem) > last)
+                next = MIN(next, effective_phase(*gem));
+        if (next == INT64_MAX)
+            return phases;
+        cJSON_AddItemToArray(phases, cJSON_CreateNumber((double)next));
+    }
+}
+
+cJSON *handle_view(Request *request) {
+    Pipeline *pipeline = request_pipeline(request);
+    if (!pipeline)
+        return NULL;
+    cJSON *view = cJSON_CreateObject();
+    cJSON *gems = json_set(view, "gems", cJSON_CreateArray()),
+          *wires = json_set(view, "wires", cJSON_CreateArray());
+    add_problems(request, json_set(view, "problems", cJSON_CreateArray()), pipeline);
+    EACH(gem, pipeline->gems) {
+        describe_gem(request, json_push_object(gems), *gem);
+        add_wires(wires, *gem);
+    }
+    json_set(view, "phases", phases_of(pipeline));
+    return view;
+}
+
+cJSON *handle_check(Request *request) {
+    cJSON *result = cJSON_CreateObject();
+    cJSON *order = json_set(result, "running_order", cJSON_CreateArray()),
+          *problems = json_set(result, "problems", cJSON_CreateArray());
+    PipelineList pipelines = pipelines_in_running_order(request->arena, request_graph(request));
+    EACH(pipeline, pipelines) {
+        cJSON_AddItemToArray(order, cJSON_CreateString((*pipeline)->id));
+        add_problems(request, problems, *pipeline);
+    }
+    return result;
+}
+
+cJSON *handle_can_connect(Request *request) {
+    Error refusal = {.arena = request->arena};
+    cJSON *result = cJSON_CreateObject();
+    json_set_flag(result, "ok",
+                  find_legal_wire(request_graph(request), request->params, &(Wire){0}, &refusal));
+    json_set_text(result, "reason", failed(&refusal) ? refusal.message : "");
+    return result;
+}

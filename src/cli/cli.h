@@ -1,0 +1,59 @@
+// What the command line's parts share. It only handles arguments and files: every decision is a
+// command to the core.
+#pragma once
+
+#include "api/api.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+
+enum { EXIT_DONE = 0, EXIT_FAULT = 1, EXIT_USAGE = 2 };
+
+typedef struct {
+    const char *name, *value; // a flag's value is empty
+} Option;
+
+typedef struct {
+    Arena *arena;
+    Error *error; // a failure of the command line's own; main reports it
+    NameList operands;
+    LIST(Option) options;
+    const char *folder;
+    Session *session;
+    cJSON *loaded;  // the project's files as they were last read or written
+    cJSON *garbage; // replies, freed at the end
+} Cli;
+
+typedef int Verb(Cli *cli);
+
+Verb verb_new, verb_examples, verb_add, verb_check, verb_run, verb_query, verb_export, verb_api;
+
+// main.c
+// The value of the last option of that name, or NULL.
+const char *option_value(const Cli *cli, const char *name);
+int usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
+
+// core.c
+cJSON *request_for(const char *command);
+// Sends the request, which it takes over, and returns the whole reply as text.
+const char *send_for_text(Cli *cli, cJSON *request);
+// Returns the result; or prints the error and returns NULL.
+const cJSON *send(Cli *cli, cJSON *request);
+// A reply's text as a tree, which lasts until the end.
+const cJSON *parse_reply(Cli *cli, const char *text);
+
+// folder.c
+bool open_folder(Cli *cli, const char *folder);
+// Writes the files that changed, and removes those that the project no longer has.
+bool save_folder(Cli *cli);
+bool write_files(Cli *cli, const char *folder, const cJSON *files);
+
+// jobs.c
+// Reports a usage error unless --warehouse is absent or supported.
+bool warehouse_is_known(const Cli *cli);
+
+// report.c
+// Without control characters: a file's text must not be able to steer the terminal.
+const char *printable(const Cli *cli, const char *text);
+void print_problem(const Cli *cli, const cJSON *problem);
+void print_rows(FILE *stream, const Cli *cli, const cJSON *rows);

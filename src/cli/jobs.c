@@ -1,0 +1,108 @@
+// The verbs that check, run and export a project.
+#include "cli/cli.h"
+
+bool warehouse_is_known(const Cli *cli) {
+    const char *warehouse = option_value(cli, "warehouse");
+    if (warehouse && !same_text(warehouse, "databricks"))
+        usage_error("This version supports --warehouse databricks only.");
+    return !warehouse || same_text(warehouse, "databricks");
+}
+
+// Returns how many are errors.
+static int print_problems(const Cli *cli, const cJSON *problems) {
+    int errors = 0;
+    const cJSON *problem;
+    cJSON_ArrayForEach(problem, problems) {
+        print_problem(cli, problem);
+        errors += same_text(json_text(problem, "severity"), "error");
+    }
+    return errors;
+}
+
+int verb_check(Cli *cli) {
+    const cJSON *checked =
+        open_folder(cli, cli->operands.at[0]) ? send(cli, request_for("check")) : NULL;
+    if (!checked)
+        return EXIT_FAULT;
+    const cJSON *problems = json_get(checked, "problems");
+    int errors = print_problems(cli, problems), warnings = cJSON_GetArraySize(problems) - errors;
+    if (errors || warnings)
+        printf("%d error%s, %d warning%s.\n", errors, errors == 1 ? "" : "s", warnings,
+               warnings == 1 ? "" : "s");
+    else
+        puts("No problems.");
+    return errors ? EXIT_FAULT : EXIT_DONE;
+}
+
+static const char *pipeline_name(Cli *cli, const char *id) {
+    const cJSON *pipeline, *pipelines = json_get(send(cli, request_for("outline")), "pipelines");
+    cJSON_ArrayForEach(pipeline, pipelines)
+        if (same_text(json_text(pipeline, "id"), id))
+            return json_text(pipeline, "name");
+    return id;
+}
+
+static bool run_pipeline(Cli *cli, const char *pipeline) {
+    cJSON *request = request_for("run");
+    json_set_text(request, "pipeline", pipeline);
+    const cJSON *run = send(cli, request);
+    if (!run)
+        return false;
+    printf("%s, run %s\n", printable(cli, pipeline_name(cli, json_text(run, "pipeline"))),
+           json_text(run, "run_id"));
+    const cJSON *step, *steps = json_get(run, "steps");
+    cJSON_ArrayForEach(step, steps) {
+        printf("  phase %d, %s: %s%s\n", json_integer(step, "phase", 0),
+               printable(cli, json_text(step, "label")), json_text(step, "message"),
+               json_flag(step, "on_sample_only") ? " (on sample only)" : "");
+        if (json_get(step, "rows"))
+            print_rows(stdout, cli, json_get(step, "rows"));
+    }
+    fflush(stdout);
+    print_problems(cli, json_get(run, "problems"));
+    return json_flag(run, "ok");
+}
+
+int verb_run(Cli *cli) {
+    if (!open_folder(cli, cli->operands.at[0]))
+        return EXIT_FAULT;
+    if (cli->operands.count > 1)
+        return run_pipeline(cli, cli->operands.at[1]) ? EXIT_DONE : EXIT_FAULT;
+    // Nothing runs unless everything can.
+    const cJSON *checked = send(cli, request_for("check"));
+    if (!checked || print_problems(cli, json_get(checked, "problems")))
+        return EXIT_FAULT;
+    NameList order = json_names(cli->arena, json_get(checked, "running_order"));
+    EACH(pipeline, order)
+        if (!run_pipeline(cli, *pipeline))
+            return EXIT_FAULT;
+    return EXIT_DONE;
+}
+
+int verb_export(Cli *cli) {
+    const char *format = option_value(cli, "format"), *out = option_value(cli, "out");
+    if (!format || !out || !*out)
+        return usage_error("export needs --format and --out.");
+    if (!same_text(format, "sql"))
+        return usage_error("This version supports --format sql only.");
+    if (!warehouse_is_known(cli))
+        return EXIT_USAGE;
+    if (!open_folder(cli, cli->operands.at[0]))
+        return EXIT_FAULT;
+    cJSON *request = request_for("export");
+    json_set_text(request, "format", format);
+    const cJSON *file, *files = json_get(send(cli, request), "files");
+    const char *readme = path_join(cli->arena, out, "README.md");
+    // An earlier export may be replaced, but not somebody's own README.
+    Buffer existing = {.arena = cli->arena};
+    const char *ours = json_text(files, "README.md");
+    if (files && file_exists(readme) && file_read(readme, &existing, cli->error) &&
+        strncmp(buffer_text(&existing), ours, strcspn(ours, "\n") + 1) != 0)
+        fail(cli->error, "FILE_ERROR", NO_SPAN,
+             "%s is not from an export, and would be replaced. Choose another --out.", readme);
+    if (!files || failed(cli->error) || !write_files(cli, out, files))
+        return EXIT_FAULT;
+    cJSON_ArrayForEach(file, files)
+        puts(path_join(cli->arena, out, file->string));
+    return EXIT_DONE;
+}

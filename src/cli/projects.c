@@ -1,0 +1,152 @@
+// The verbs that make and change projects.
+#include "base/digest.h"
+#include "cli/cli.h"
+#include "cli/examples.h"
+
+#include <stdlib.h>
+
+static NameList example_names(const Cli *cli) {
+    NameList names = {0};
+    for (const ExampleFile *file = example_files; file->example; file++)
+        if (name_index(names, file->example) < 0)
+            PUSH(cli->arena, names, file->example);
+    return names;
+}
+
+int verb_examples(Cli *cli) {
+    NameList names = example_names(cli);
+    EACH(name, names)
+        puts(*name);
+    return EXIT_DONE;
+}
+
+static bool copy_example(Cli *cli, const char *folder, const char *name) {
+    for (const ExampleFile *file = example_files; file->example; file++)
+        if (same_name(file->example, name) &&
+            !file_write(path_join(cli->arena, folder, file->path),
+                        (Bytes){file->bytes, file->length}, cli->error))
+            return false;
+    return open_folder(cli, folder);
+}
+
+static bool start_project(Cli *cli, const char *folder) {
+    char *name = arena_strdup(cli->arena, folder);
+    for (size_t length = strlen(name); length > 1 && name[length - 1] == '/';)
+        name[--length] = '\0';
+    cli->folder = folder;
+    cJSON *request = request_for("new_project");
+    name = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    json_set_text(request, "name", name[strspn(name, ".")] ? name : "Project");
+    return send(cli, request) != NULL;
+}
+
+int verb_new(Cli *cli) {
+    const char *folder = cli->operands.at[0], *example = option_value(cli, "example");
+    if (!warehouse_is_known(cli))
+        return EXIT_USAGE;
+    if (example && name_index(example_names(cli), example) < 0)
+        return usage_error("There is no example %s. There are: %s.", example,
+                           names_join(cli->arena, example_names(cli), ", "));
+    NameList present = folder_list(cli->arena, folder);
+    if (present.count > (name_index(present, ".git") >= 0)) {
+        fail(cli->error, "FILE_ERROR", NO_SPAN, "%s is not empty. Choose a new folder.", folder);
+        return EXIT_FAULT;
+    }
+    if (!(example ? copy_example(cli, folder, example) : start_project(cli, folder)) ||
+        !save_folder(cli))
+        return EXIT_FAULT;
+    printf("Created the project in %s.\n", folder);
+    return EXIT_DONE;
+}
+
+static cJSON *file_request(const char *command, const char *file, const char *blob,
+                           const char *schema) {
+    cJSON *request = request_for(command);
+    json_set_text(request, "file_name", file);
+    json_set_text(request, "blob", blob);
+    json_set_text(request, "schema", schema);
+    return request;
+}
+
+static const cJSON *table_with(const cJSON *outline, const char *member, const char *value) {
+    const cJSON *table, *tables = json_get(outline, "tables");
+    cJSON_ArrayForEach(table, tables)
+        if (same_name(json_text(table, member), value))
+            return table;
+    return NULL;
+}
+
+static int add_blob(Cli *cli, const char *file, const char *blob) {
+    const char *as = option_value(cli, "as"), *schema = option_value(cli, "schema");
+    // A new sample of a table is read under the types that the table already has.
+    if (as && !schema)
+        schema =
+            json_optional_text(table_with(send(cli, request_for("outline")), "name", as), "schema");
+    const cJSON *inspected = send(cli, file_request("inspect_csv", file, blob, schema));
+    if (!inspected)
+        return EXIT_FAULT;
+    cJSON *request = file_request("add_table", file, blob, json_text(inspected, "schema"));
+    json_set_text(request, "as", as);
+    json_set_text(request, "rows", option_value(cli, "complete") ? "complete" : NULL);
+    const cJSON *change = send(cli, request);
+    if (!change || !save_folder(cli))
+        return EXIT_FAULT;
+    const cJSON *note, *notes = json_get(inspected, "notes");
+    cJSON_ArrayForEach(note, notes)
+        fprintf(stderr, "note: %s\n", note->valuestring);
+    const cJSON *table =
+        table_with(send(cli, request_for("outline")), "id", json_text(change, "id"));
+    printf("Added %s rows as the %s %s (%s).\n",
+           count_text(cli->arena, json_integer(json_get(inspected, "rows"), "total", 0)),
+           json_get(table, "rows")
+               ? arena_printf(cli->arena, "%s sample of", json_text(table, "rows"))
+               : "seed",
+           json_text(table, "name"), json_text(inspected, "schema"));
+    return EXIT_DONE;
+}
+
+// The file waits under .lapidary until it has been read whole, so a bad one changes nothing.
+int verb_add(Cli *cli) {
+    const char *file = cli->operands.at[1];
+    Buffer contents = {0};
+    int status = EXIT_FAULT;
+    if (open_folder(cli, cli->operands.at[0]) && file_read(file, &contents, cli->error)) {
+        const char *blob =
+            arena_printf(cli->arena, ".lapidary/incoming-%llx", (unsigned long long)random_seed());
+        const char *path = path_join(cli->arena, cli->folder, blob);
+        if (file_write(path, buffer_bytes(&contents), cli->error))
+            status = add_blob(cli, file, blob);
+        remove(path);
+    }
+    buffer_free(&contents);
+    return status;
+}
+
+// Saves after each edit, so that the folder is always as the last reply described it.
+int verb_api(Cli *cli) {
+    if (!open_folder(cli, cli->operands.at[0]))
+        return EXIT_FAULT;
+    Arena *lasting = cli->arena, scratch = {0};
+    cli->arena = &scratch;
+    char *line = NULL;
+    size_t capacity = 0;
+    bool all_done = true, saved = true;
+    while (saved && getline(&line, &capacity, stdin) > 0) {
+        if (!bytes_trim(bytes_of(line)).length)
+            continue;
+        char *reply = session_command(cli->session, line);
+        all_done &= starts_with(reply, "{\"result\"");
+        if (starts_with(reply, "{\"result\":{\"patch\":"))
+            saved = save_folder(cli);
+        puts(reply);
+        fflush(stdout);
+        free(reply);
+        arena_reset(&scratch);
+        while (cli->garbage->child)
+            cJSON_DeleteItemFromArray(cli->garbage, 0);
+    }
+    free(line);
+    arena_free(&scratch);
+    cli->arena = lasting;
+    return all_done && saved ? EXIT_DONE : EXIT_FAULT;
+}

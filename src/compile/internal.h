@@ -1,0 +1,12 @@
+// What the parts of compile/ share.
+#pragma once
+
+#include "compile/compile.h"
+
+// For Workshop.written_columns.
+FieldList written_columns(Build *reader, const TableInfo *table);
+
+// Sets each gem's deciding leaf.
+void settle_phases(const Pipeline *pipeline);
+// Adds a problem for each read or write whose order is left to chance, or is likely a surprise.
+void check_phases(Pipeline *pipeline);

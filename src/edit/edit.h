@@ -1,0 +1,71 @@
+// The edits. Each runs inside a transaction, which is rolled back if the edit fails.
+// docs/commands.md describes their parameters.
+#pragma once
+
+#include "compile/compile.h"
+
+typedef struct {
+    Arena *arena;
+    Project *project;
+    // The graph as it was before the edit. Its text points into the records, so an edit reads what
+    // it needs from here before it changes anything.
+    Compilation *graph;
+    const cJSON *params;
+    Error *error;
+
+    const char *label;     // for the undo button
+    const char *merge_key; // set while typing, so that it undoes in one step
+    const char *made;      // the id of what was added
+} Edit;
+
+typedef void EditFunction(Edit *edit);
+
+// pipelines.c
+Project *project_start(const char *name);
+EditFunction edit_set_project, edit_add_pipeline, edit_rename_pipeline, edit_remove_pipeline;
+// The text without space around it; NULL after reporting that `what` must not be empty.
+const char *edit_name(Edit *edit, const char *param, const char *what);
+
+// gems.c
+EditFunction edit_add_gem, edit_remove, edit_move_gems, edit_rename_gem, edit_set_phase;
+// The gem that the parameter names; NULL after an error.
+Gem *edit_gem(Edit *edit, const char *param);
+cJSON *edit_gem_record(Edit *edit, const char *id);
+// Adds a gem as the parameters pipeline, x, y, after, output and label say. `table` may be NULL.
+const char *add_gem(Edit *edit, const GemType *type, const char *table);
+// After wires were cut: a gem that has become a leaf keeps its phase, whatever its own number was.
+void hold_phases(Edit *edit);
+// A label for a Table gem that no other gem of the pipeline has. `gem` may be NULL.
+const char *label_for_table(Edit *edit, const char *pipeline, const char *gem, const char *table);
+
+// wires.c
+EditFunction edit_connect, edit_add_input, edit_remove_input;
+
+typedef struct {
+    Gem *from, *to;
+    int output, input;
+} Wire;
+
+// The wire that the parameters from, output, to and input describe, if it may be drawn.
+bool find_legal_wire(Compilation *graph, const cJSON *params, Wire *wire, Error *error);
+bool can_add_input(const Gem *gem);
+bool can_remove_input(const Gem *gem);
+// Removes the wires that leave a gem by any output but its first `kept`.
+void cut_outputs(Edit *edit, const Gem *gem, int kept);
+
+// settings.c
+EditFunction edit_set_setting, edit_add_row, edit_remove_row, edit_move_row;
+
+// tables.c
+EditFunction edit_set_table, edit_add_table, edit_update_table, edit_remove_table;
+// How many gems name the table.
+int table_uses(Arena *arena, const Project *project, const char *table);
+
+// layout.c
+typedef struct {
+    int x, y;
+} Point;
+
+Point gem_position(const Project *project, const char *gem);
+// A free place to the right of `after`; or, without one, below all of the pipeline's gems.
+Point free_position(const Pipeline *pipeline, const Gem *after);

@@ -1,0 +1,108 @@
+// Changing a gem's settings. Any text can be stored, valid or not: the gem reports what is wrong.
+#include "edit/edit.h"
+
+#include <stdlib.h>
+
+// A setting in a gem's record, ready to be changed.
+typedef struct {
+    const Setting *setting;  // NULL after an error
+    const Setting *declared; // it and those beside it
+    cJSON *holder;
+} Place;
+
+// The path is a key, or list/index/key to any depth.
+static Place find_place(Edit *edit) {
+    const Gem *gem = edit_gem(edit, "gem");
+    if (!gem)
+        return (Place){0};
+    const char *path = json_text(edit->params, "path");
+    Place place = {NULL, gem->build.type->settings,
+                   json_get(edit_gem_record(edit, gem->build.id), "settings")};
+    for (const char *at = path; cJSON_IsObject(place.holder);) {
+        size_t length = strcspn(at, "/");
+        place.setting = setting_declared(place.declared, arena_strndup(edit->arena, at, length));
+        if (place.setting && !at[length])
+            return place;
+        char *end;
+        long index =
+            place.setting && place.setting->fields ? strtol(at + length + 1, &end, 10) : -1;
+        if (index < 0 || index > INT32_MAX || end == at + length + 1 || *end != '/')
+            break;
+        place.holder = cJSON_GetArrayItem(json_get(place.holder, place.setting->key), (int)index);
+        place.declared = place.setting->fields;
+        at = end + 1;
+    }
+    fail(edit->error, INVALID_EDIT, NO_SPAN, "%s has no setting %s.", gem->build.label, path);
+    return (Place){0};
+}
+
+// Settings are stored in the order that they are declared, whatever order they were set in.
+static cJSON *store(Place place, cJSON *value) {
+    json_set(place.holder, place.setting->key, value);
+    for (const Setting *setting = place.declared; setting->key; setting++) {
+        cJSON *member = cJSON_DetachItemFromObjectCaseSensitive(place.holder, setting->key);
+        if (member)
+            cJSON_AddItemToObject(place.holder, setting->key, member);
+    }
+    return value;
+}
+
+void edit_set_setting(Edit *edit) {
+    Place place = find_place(edit);
+    const cJSON *value = json_get(edit->params, "value");
+    if (!place.setting)
+        return;
+    SettingKind kind = place.setting->kind;
+    if (!cJSON_IsNull(value) && !setting_accepts(place.setting, value)) {
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "%s can't be %s.", place.setting->label,
+             text_excerpt(edit->arena, bytes_of(json_compact(edit->arena, value))));
+        return;
+    }
+    store(place, cJSON_IsNull(value) ? NULL : cJSON_Duplicate(value, true));
+    edit->label = arena_printf(edit->arena, "Change %s", place.setting->label);
+    if (kind == SETTING_TEXT || kind == SETTING_INTEGER || kind == SETTING_EXPRESSION ||
+        kind == SETTING_QUERY)
+        edit->merge_key = arena_printf(edit->arena, "%s %s", json_text(edit->params, "gem"),
+                                       json_text(edit->params, "path"));
+}
+
+// The list's rows; NULL after an error.
+static cJSON *find_rows(Edit *edit) {
+    Place place = find_place(edit);
+    if (place.setting && !place.setting->fields)
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "%s is not a list.", place.setting->label);
+    if (!place.setting || failed(edit->error))
+        return NULL;
+    cJSON *rows = json_get(place.holder, place.setting->key);
+    return cJSON_IsArray(rows) ? rows : store(place, cJSON_CreateArray());
+}
+
+void edit_add_row(Edit *edit) {
+    cJSON *rows = find_rows(edit);
+    if (rows)
+        json_push_object(rows);
+    edit->label = "Add row";
+}
+
+static int row_index(Edit *edit, const cJSON *rows, const char *param) {
+    int index = json_integer(edit->params, param, -1);
+    if (index < 0 || index >= cJSON_GetArraySize(rows))
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "The list has no row %d.", index);
+    return index;
+}
+
+void edit_remove_row(Edit *edit) {
+    cJSON *rows = find_rows(edit);
+    int index = row_index(edit, rows, "index");
+    if (!failed(edit->error))
+        cJSON_DeleteItemFromArray(rows, index);
+    edit->label = "Remove row";
+}
+
+void edit_move_row(Edit *edit) {
+    cJSON *rows = find_rows(edit);
+    int index = row_index(edit, rows, "index"), to = row_index(edit, rows, "to");
+    if (!failed(edit->error))
+        cJSON_InsertItemInArray(rows, to, cJSON_DetachItemFromArray(rows, index));
+    edit->label = "Move row";
+}

@@ -1,0 +1,112 @@
+// Wires, and the ports that they join.
+#include "edit/edit.h"
+
+static int input_index(const Gem *gem, const char *port) {
+    for (int i = 0; i < gem->build.inputs.count; i++)
+        if (port ? same_text(gem->build.inputs.at[i].port, port) : !gem->feeds.at[i].gem)
+            return i;
+    return -1;
+}
+
+bool find_legal_wire(Compilation *graph, const cJSON *params, Wire *wire, Error *error) {
+    Gem *from = compilation_gem(graph, json_text(params, "from"), error);
+    Gem *to = compilation_gem(graph, json_text(params, "to"), error);
+    if (!from || !to)
+        return false;
+    const char *output = json_optional_text(params, "output"),
+               *input = json_optional_text(params, "input");
+    *wire =
+        (Wire){from, to, output ? name_index(from->outputs, output) : 0, input_index(to, input)};
+    if (from->pipeline != to->pipeline)
+        return fail(
+            error, INVALID_EDIT, NO_SPAN,
+            "A wire can't cross pipelines. Write a table in one, and read it in the other.");
+    if (wire->output < 0)
+        return fail(error, INVALID_EDIT, NO_SPAN, "%s has no output %s.", from->build.label,
+                    output);
+    if (wire->input < 0)
+        return fail(error, INVALID_EDIT, NO_SPAN, "%s has no %s.", to->build.label,
+                    input ? arena_printf(error->arena, "input %s", input) : "free input");
+    if (gems_downstream(error->arena, to)[from->index])
+        return fail(error, "CYCLE", NO_SPAN, "That wire would make a loop through %s.",
+                    to->build.label);
+    return true;
+}
+
+static bool is_fed(const Gem *gem) {
+    EACH(feed, gem->feeds)
+        if (feed->gem)
+            return true;
+    return false;
+}
+
+void edit_connect(Edit *edit) {
+    Wire wire;
+    if (!find_legal_wire(edit->graph, edit->params, &wire, edit->error))
+        return;
+    const Gem *from = wire.from, *to = wire.to;
+    const char *port = arena_strdup(edit->arena, to->build.inputs.at[wire.input].port);
+    cJSON *record = edit_gem_record(edit, to->build.id);
+    json_set_text(
+        json_get(record, "inputs"), port,
+        arena_printf(edit->arena, "%s.%s", from->build.id, from->outputs.at[wire.output]));
+    // A gem dropped loose and then wired is as new as one added after its input, unless it was
+    // given a phase meanwhile.
+    if (!is_fed(to) && !to->consumers.count && to->phase == 0)
+        json_set_number(record, "phase", effective_phase(from));
+    hold_phases(edit);
+    edit->label = "Connect";
+}
+
+void cut_outputs(Edit *edit, const Gem *gem, int kept) {
+    EACH(consumer, gem->consumers) {
+        const cJSON *ports =
+            json_get(project_get(edit->project, "gem", (*consumer)->build.id), "inputs");
+        NameList fed = {0};
+        const cJSON *port = ports->child;
+        for (int i = 0; i < (*consumer)->feeds.count && port; i++, port = port->next)
+            if ((*consumer)->feeds.at[i].gem == gem && (*consumer)->feeds.at[i].output >= kept)
+                PUSH(edit->arena, fed, arena_strdup(edit->arena, port->string));
+        EACH(name, fed)
+            json_set(json_get(edit_gem_record(edit, (*consumer)->build.id), "inputs"), *name,
+                     cJSON_CreateNull());
+    }
+}
+
+bool can_add_input(const Gem *gem) {
+    return gem->feeds.count < gem->build.type->most_inputs;
+}
+
+bool can_remove_input(const Gem *gem) {
+    return gem->build.type->most_inputs > 1 && gem->feeds.count > gem->build.type->fewest_inputs;
+}
+
+void edit_add_input(Edit *edit) {
+    const Gem *gem = edit_gem(edit, "gem");
+    if (!gem)
+        return;
+    if (!can_add_input(gem))
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "%s takes no more inputs.", gem->build.label);
+    const GemType *type = gem->build.type;
+    int number = 0;
+    while (!failed(edit->error) && input_index(gem, gem_input_name(edit->arena, type, number)) >= 0)
+        number++;
+    cut_outputs(edit, gem, gem_output_names(edit->arena, type, gem->feeds.count + 1).count);
+    json_set(json_get(edit_gem_record(edit, gem->build.id), "inputs"),
+             gem_input_name(edit->arena, type, number), cJSON_CreateNull());
+    hold_phases(edit);
+    edit->label = "Add input";
+}
+
+void edit_remove_input(Edit *edit) {
+    const Gem *gem = edit_gem(edit, "gem");
+    const char *port = json_text(edit->params, "input");
+    if (!gem)
+        return;
+    if (!can_remove_input(gem) || input_index(gem, port) < 0)
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "%s has no input %s that it can do without.",
+             gem->build.label, port);
+    json_set(json_get(edit_gem_record(edit, gem->build.id), "inputs"), port, NULL);
+    hold_phases(edit);
+    edit->label = "Remove input";
+}

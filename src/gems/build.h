@@ -1,0 +1,108 @@
+// What a gem's `build` works with. After an error every function here still returns something
+// usable and does nothing more, so a gem needs no error handling of its own.
+#pragma once
+
+#include "base/text.h"
+#include "gems/node.h"
+
+typedef struct {
+    const char *port;
+    const char *label; // of the gem that feeds it; NULL while it is not wired
+    Node *node;
+} Input;
+
+// What the gems of one pipeline share.
+typedef struct {
+    const Project *project;
+    Map names; // of the nodes so far
+    Parameter *run_id;
+    // The columns that some gem writes to the table. It says why when there are none.
+    FieldList (*written_columns)(Build *reader, const TableInfo *table);
+} Workshop;
+
+struct Build {
+    Arena *arena;
+    Workshop *workshop;
+    const GemType *type;
+    const char *id, *label;
+    const cJSON *values;
+    LIST(Input) inputs;
+    bool order_matters; // something downstream needs to know how the rows are sorted
+
+    Error error;
+    Action fix;      // for the error, if it has none of its own
+    bool is_waiting; // for another gem to be mended, so it reports nothing itself
+    NodeList nodes;  // all of them, each after those that it reads
+    Node *outputs[MOST_OUTPUTS];
+    Write *write;
+    LIST(Assertion) assertions;
+    ProblemList remarks;
+    LIST(Suggestion) suggestions;
+};
+
+// Reading settings (settings.c). `key` must be one of `settings.declared`.
+
+Settings build_settings(Build *build);
+const Setting *setting_declared(const Setting *declared, const char *key);
+// Whether the value is of the setting's kind, and one of its choices if it has any.
+bool setting_accepts(const Setting *setting, const cJSON *value);
+// Whether it applies, given the settings beside it.
+bool setting_counts(Settings settings, const Setting *setting);
+const char *setting_path(Settings settings, const char *key);
+// Covers the setting's whole text. With no `key`, it points at just the gem.
+Span setting_span(Settings settings, const char *key);
+// Text, a choice, or a column's name.
+const char *get_text(Settings settings, const char *key);
+bool is_chosen(Settings settings, const char *key, const char *value);
+bool get_flag(Settings settings, const char *key);
+int get_integer(Settings settings, const char *key);
+NameList get_names(Settings settings, const char *key);
+int count_rows(Settings settings, const char *key);
+Settings get_row(Settings settings, const char *key, int index);
+// These three give NULL when the setting is empty.
+Expr *get_expression(Settings settings, const char *key);
+Query *get_query(Settings settings, const char *key);
+Expr *get_column(Settings settings, const char *key);
+ExprList get_columns(Settings settings, const char *key);
+
+// A list of sort keys, for the gems that have one.
+extern const Setting sort_key_fields[];
+SortKeyList get_sort_keys(Settings settings, const char *key);
+const char *summarize_sort_keys(Arena *arena, Settings settings, const char *key);
+
+// Making queries (build.c).
+
+bool build_failed(const Build *build);
+// `key` is the setting at fault, or NULL.
+void build_fail(Settings settings, const char *key, const char *code, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+void build_warn(Settings settings, const char *key, const char *code, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+void build_inform(Settings settings, const char *format, ...) PRINTF_LIKE(2, 3);
+// Offers a value for a setting, and returns the offer. Takes over `value`.
+Action build_suggest(Settings settings, const char *key, const char *label, cJSON *value);
+
+// The columns of an input that users can see.
+FieldList input_columns(const Build *build, int index);
+FieldList visible_columns(Arena *arena, const Node *node);
+// `alias` may be NULL.
+Relation *node_relation(const Node *node, const char *alias);
+SortKeyList node_sort_keys(const Node *node);
+// A name that none of the node's columns has, for a column of the gem's own.
+const char *spare_column_name(const Node *node, const char *wanted);
+
+// Fills a SQL template. Besides `holes`, which may be NULL, it has {in} for the first input.
+Query *build_query(Build *build, const char *sql, const Hole *holes);
+// Checks a query without adding it. NULL after an error.
+const Checked *build_check(Build *build, const Query *query);
+// Adds a node, named after the gem and `suffix`, which may be NULL.
+Node *build_step(Build *build, const char *suffix, Query *query);
+// Adds the node for an output, by its position among the gem's outputs.
+Node *build_output(Build *build, int output, Query *query);
+// The node for a table's stored rows.
+Node *build_stored(Build *build, const TableInfo *table, FieldList columns);
+// The table's columns, declared or written. Fails the build when they are unknown.
+FieldList build_table_columns(Build *build, const TableInfo *table);
+// Stops a run if `rows` has two with the same keys, among those that pass `filter` (may be NULL).
+void build_assert_unique(Build *build, const Node *rows, ExprList keys, Expr *filter,
+                         const char *message);

@@ -1,0 +1,89 @@
+// What a kind of gem declares. A gem builds a query for each output from its settings and its
+// inputs' columns, and nothing more: it never sees rows, a dialect or the page.
+#pragma once
+
+#include "project/tables.h"
+#include "sql/check.h"
+#include "sql/parse.h"
+
+typedef struct Build Build;
+typedef struct Setting Setting;
+
+typedef enum {
+    SETTING_TEXT,
+    SETTING_INTEGER,
+    SETTING_BOOLEAN,
+    SETTING_CHOICE,
+    SETTING_COLUMN,
+    SETTING_COLUMNS,
+    SETTING_EXPRESSION,
+    SETTING_QUERY,
+    SETTING_TABLE,
+    SETTING_LIST,
+} SettingKind;
+
+// Which inputs a column picker offers. With more than the first, a value is "port.column".
+typedef enum { FROM_FIRST_INPUT, FROM_ALL_BUT_LAST, FROM_ALL_BUT_FIRST } ColumnSource;
+
+typedef struct {
+    const char *value, *label;
+} Choice;
+
+// Arrays of settings, and of choices, end with an empty entry.
+struct Setting {
+    const char *key, *label;
+    SettingKind kind;
+    const char *help;
+    const char *placeholder;
+    const char *initial; // until it is set, as text; a choice starts at its first
+    const Choice *choices;
+    ColumnSource source;
+    const Setting *fields; // of each row of a list
+    const char *add_label; // for a list's button
+    // It counts only while the setting `when` beside it counts, and is one of the words in `is`.
+    const char *when, *is;
+    bool needs_input; // it counts only while the first input is wired
+};
+
+// Values, with their declarations: a gem's own, or one row of a list.
+typedef struct {
+    Build *build;
+    const Setting *declared;
+    const cJSON *values;
+    const char *prefix; // of their paths: "" or "columns/2/"
+} Settings;
+
+// How a gem treats the order of its first input's rows.
+typedef enum {
+    ORDER_LOST,
+    ORDER_KEPT, // it works row by row
+    ORDER_USED, // its result depends on it
+    ORDER_USED_AND_KEPT,
+} OrderUse;
+
+enum { MOST_INPUTS = 32, MOST_OUTPUTS = 3 };
+
+// Counts the rows of a query over the gem's inputs.
+typedef int64_t RowCounter(Build *build, Query *query);
+
+typedef struct {
+    const char *name, *category, *icon, *help;
+    int fewest_inputs, most_inputs; // that must be wired, and that it can have
+    const char *outputs[MOST_OUTPUTS];
+    int (*count_outputs)(int inputs); // when it doesn't always have them all
+    OrderUse order;
+    const Setting *settings;
+    void (*build)(Build *build, Settings settings);
+    // A few words for the canvas. It must work while the settings are unfinished.
+    const char *(*summarize)(Arena *arena, Settings settings);
+    // Optional: looks at the rows, and reports with build_warn and build_inform.
+    void (*probe)(Build *build, Settings settings, RowCounter *count);
+} GemType;
+
+// Ends with NULL.
+extern const GemType *const gem_types[];
+
+const GemType *gem_type_find(const char *name);
+// "in" for a gem with one input; otherwise "in1", "in2" and so on.
+const char *gem_input_name(Arena *arena, const GemType *type, int index);
+NameList gem_output_names(Arena *arena, const GemType *type, int inputs);

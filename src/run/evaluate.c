@@ -1,0 +1,285 @@
+#include "run/evaluate.h"
+
+#include "base/digest.h"
+#include "compile/plan.h"
+#include "sql/function.h"
+#include "sql/print.h"
+
+void blame(Error *error, Gem *gem) {
+    if (failed(error) && !(error->span.origin && error->span.origin->gem))
+        error->span = setting_span(build_settings(&gem->build), NULL);
+}
+
+static const char *digest_of(Arena *arena, const char *a, const char *b) {
+    return digest_text(arena, bytes_of(arena_printf(arena, "%zu %s %s", strlen(a), a, b)));
+}
+
+static const Facts *stored_facts(Evaluation *evaluation, const TableInfo *table) {
+    const Stored *stored = warehouse_find(evaluation->warehouse, table, evaluation->error);
+    if (!stored)
+        return NULL;
+    Facts facts = {stored->version, stored->version, stored->is_partial, stored->marks, stored};
+    return CLONE(evaluation->error->arena, &facts);
+}
+
+// The pipeline's last write of the table in a phase before the gem's.
+static const Write *earlier_write(const Gem *gem, const TableInfo *table) {
+    const Gem *latest = NULL;
+    EACH(each, gem->pipeline->gems) {
+        const Gem *other = *each;
+        if (other->build.write && !build_failed(&other->build) &&
+            same_text(other->build.write->table->id, table->id) &&
+            effective_phase(other) < effective_phase(gem) &&
+            (!latest || effective_phase(other) > effective_phase(latest)))
+            latest = other;
+    }
+    return latest ? latest->build.write : NULL;
+}
+
+const char *write_identity(Evaluation *evaluation, const Write *write) {
+    Arena *arena = evaluation->error->arena;
+    const Facts *rows = facts_of(evaluation, write->rows);
+    const char *how =
+        arena_printf(arena, "%d %s", write->mode, names_join(arena, write->keys, "\n"));
+    return rows ? digest_of(arena, how, rows->identity) : NULL;
+}
+
+static void note(Evaluation *evaluation, const char *text) {
+    if (name_index(evaluation->notes, text) < 0)
+        PUSH(evaluation->error->arena, evaluation->notes, text);
+}
+
+// The table after `write`, which may be NULL. If the last run made that very write, that is what
+// the warehouse holds. Otherwise it is what the next run will leave. NULL when it is missing.
+static const Facts *table_after(Evaluation *evaluation, const TableInfo *table,
+                                const Write *write) {
+    Arena *arena = evaluation->error->arena;
+    const Facts *now = stored_facts(evaluation, table);
+    const char *identity = write ? write_identity(evaluation, write) : NULL;
+    if (!identity)
+        return now;
+    if (now && now->stored->write && same_text(now->stored->write, identity)) {
+        note(evaluation, arena_printf(arena, "%s is shown as the last run left it.", table->name));
+        return now;
+    }
+    const Gem *writer = gem_of(write->rows);
+    const Facts *rows = facts_of(evaluation, write->rows);
+    const Facts *before = table_after(evaluation, table, earlier_write(writer, table));
+    note(evaluation, arena_printf(arena, "%s is shown as %s will leave it on the next run.",
+                                  table->name, writer->build.label));
+    Facts facts = {
+        .key = digest_of(arena, digest_of(arena, identity, rows->key), before ? before->key : ""),
+        .identity = digest_of(arena, identity, before ? before->identity : ""),
+        .is_partial =
+            rows->is_partial || (before && before->is_partial && write->mode != WRITE_OVERWRITE),
+        .marks = rows->marks | (before && write->mode != WRITE_OVERWRITE ? before->marks : 0),
+        .pending = write,
+        .before = before};
+    return CLONE(arena, &facts);
+}
+
+static Facts table_facts(Evaluation *evaluation, const Node *node) {
+    const TableInfo *table = node->table;
+    const Write *write = evaluation->is_run ? NULL
+                         : node->after      ? node->after
+                                            : earlier_write(gem_of(node), table);
+    const Facts *facts = table_after(evaluation, table, write);
+    if (!facts)
+        warehouse_require(evaluation->warehouse, table, evaluation->error);
+    return facts ? *facts : (Facts){0};
+}
+
+static int input_position(const Node *node, const Source *source) {
+    int position = 0;
+    while (node->inputs.at[position] != source->handle)
+        position++;
+    return position;
+}
+
+// Labels and spans stay out of the key, so renaming a gem recomputes nothing.
+static NameList by_position(void *context, const Source *source) {
+    const Node *node = context;
+    NameList path = {0};
+    PUSH(node->owner->arena, path,
+         arena_printf(node->owner->arena, "input%d", input_position(node, source)));
+    return path;
+}
+
+static const char *query_digest(Node *node) {
+    if (!node->digest) {
+        Arena scratch = {0};
+        Buffer sql = {.arena = &scratch};
+        print_query(&sql, node->query, &(PrintOptions){.locate = by_position, .context = node});
+        EACH(column, node->source.columns)
+            buffer_printf(&sql, "\n%d %s", column->hidden, column->name);
+        node->digest = digest_text(node->owner->arena, buffer_bytes(&sql));
+        arena_free(&scratch);
+    }
+    return node->digest;
+}
+
+static Facts query_facts(Evaluation *evaluation, const Node *node) {
+    Arena *arena = evaluation->error->arena;
+    Facts facts = {.identity = query_digest(node->source.handle), .marks = node->query->marks};
+    facts.key = facts.identity;
+    if (node->query->uses_parameters || node->query->marks & MARK_CLOCK)
+        facts.key = digest_of(arena, facts.key, evaluation->run_id);
+    // Two gems with the same settings still draw different numbers.
+    if (node->query->marks & MARK_RANDOM)
+        facts.key =
+            digest_of(arena, digest_of(arena, facts.key, evaluation->run_id), node->owner->id);
+    EACH(input, node->inputs) {
+        const Facts *from = facts_of(evaluation, *input);
+        if (!from)
+            break;
+        facts.key = digest_of(arena, facts.key, from->key);
+        facts.identity = digest_of(arena, facts.identity, from->identity);
+        facts.is_partial |= from->is_partial;
+        facts.marks |= from->marks;
+    }
+    return facts;
+}
+
+static Facts *find_facts(Evaluation *evaluation, const Node *node) {
+    Arena *arena = evaluation->facts.arena = evaluation->error->arena;
+    const MapEntry *known = map_find(&evaluation->facts, node_key(&node));
+    if (failed(evaluation->error) || (known && known->value))
+        return failed(evaluation->error) ? NULL : known->value;
+    Facts facts = node->table ? table_facts(evaluation, node) : query_facts(evaluation, node);
+    blame(evaluation->error, gem_of(node));
+    if (failed(evaluation->error))
+        return NULL;
+    return map_entry(&evaluation->facts, node_key(&node))->value = CLONE(arena, &facts);
+}
+
+const Facts *facts_of(Evaluation *evaluation, const Node *node) {
+    return find_facts(evaluation, node);
+}
+
+static Table *load_table(Evaluation *evaluation, const Facts *facts) {
+    Error *error = evaluation->error;
+    if (facts->stored)
+        return warehouse_load(evaluation->warehouse, facts->stored, error);
+    Table *after = cache_get(&evaluation->warehouse->cache, facts->key);
+    if (after)
+        return after;
+    const Write *write = facts->pending;
+    Gem *writer = gem_of(write->rows);
+    // The run would stop at these, so the table would never hold the rows.
+    EACH(assertion, writer->build.assertions)
+        table_release(check_assertion(evaluation, assertion));
+    Table *before = facts->before && !failed(error) ? load_table(evaluation, facts->before) : NULL;
+    Table *rows = evaluate(evaluation, write->rows);
+    after =
+        rows ? write_apply(write, before, rows, &(WriteCounts){0}, &evaluation->surroundings, error)
+             : NULL;
+    blame(error, writer);
+    table_release(before);
+    table_release(rows);
+    if (after)
+        cache_put(&evaluation->warehouse->cache, facts->key, after);
+    return after;
+}
+
+static Table *read_table(Evaluation *evaluation, const Node *node, const Facts *facts) {
+    Error *error = evaluation->error;
+    Table *table = load_table(evaluation, facts), *result = NULL;
+    if (!table)
+        return NULL;
+    const char *difference =
+        columns_difference(error->arena, node->source.columns, table->columns, true);
+    if (difference)
+        fail(error, "COLUMNS_DIFFER", NO_SPAN,
+             "The local %s has other columns than expected: %s. Drop the local table to start it "
+             "afresh.",
+             node->table->name, difference);
+    else
+        result = table_conform(table, node->source.columns, &evaluation->surroundings, error);
+    table_release(table);
+    return result;
+}
+
+typedef struct {
+    const Node *node;
+    Table **tables;
+} Inputs;
+
+static Table *read_input(void *context, const Source *source, Error *error) {
+    (void)error;
+    const Inputs *inputs = context;
+    return table_retain(inputs->tables[input_position(inputs->node, source)]);
+}
+
+static Table *compute(Evaluation *evaluation, const Node *node, const Facts *facts) {
+    Error *error = evaluation->error;
+    Inputs inputs = {node, NEW_ARRAY(error->arena, Table *, node->inputs.count)};
+    for (int i = 0; i < node->inputs.count; i++)
+        inputs.tables[i] = evaluate(evaluation, node->inputs.at[i]);
+    Surroundings surroundings = evaluation->surroundings;
+    surroundings.read_source = read_input;
+    surroundings.context = &inputs;
+    surroundings.seed ^= hash_bytes(bytes_of(facts->key));
+    gem_of(node)->pipeline->compilation->run_id.value = text_value(evaluation->run_id);
+    if (surroundings.should_stop && surroundings.should_stop())
+        fail(error, CANCELLED, NO_SPAN, "Cancelled.");
+    Table *table = failed(error) ? NULL : engine_run(node->query, &surroundings, error);
+    for (int i = 0; i < node->inputs.count; i++)
+        table_release(inputs.tables[i]);
+    if (table)
+        cache_put(&evaluation->warehouse->cache, facts->key, table);
+    return table;
+}
+
+Table *evaluate(Evaluation *evaluation, const Node *node) {
+    const Facts *facts = facts_of(evaluation, node);
+    if (!facts || facts->kept)
+        return facts ? table_retain(facts->kept) : NULL;
+    Table *table = node->table ? read_table(evaluation, node, facts)
+                               : cache_get(&evaluation->warehouse->cache, facts->key);
+    if (!table && !node->table)
+        table = compute(evaluation, node, facts);
+    blame(evaluation->error, gem_of(node));
+    return table;
+}
+
+Table *check_assertion(Evaluation *evaluation, const Assertion *assertion) {
+    Arena *arena = evaluation->error->arena;
+    Table *offenders = evaluate(evaluation, assertion->offenders);
+    if (!offenders || !offenders->rows) {
+        table_release(offenders);
+        return NULL;
+    }
+    NameList cells = {0};
+    for (int i = 0; i < offenders->columns.count; i++) {
+        Bytes text = table_text(arena, offenders, 0, i);
+        PUSH(arena, cells,
+             arena_printf(arena, "%s: %s", offenders->columns.at[i].name,
+                          text.at ? text_excerpt(arena, text) : "NULL"));
+    }
+    fail(evaluation->error, assertion->code, NO_SPAN, "%s. %s %s.", assertion->message,
+         offenders->rows == 1 ? "It is"
+                              : arena_printf(arena, "The first of %s is",
+                                             count_text(arena, (int64_t)offenders->rows)),
+         names_join(arena, cells, ", "));
+    blame(evaluation->error, gem_of(assertion->offenders));
+    return offenders;
+}
+
+Table *evaluation_keep(Evaluation *evaluation, const Node *node) {
+    Table *table = evaluate(evaluation, node);
+    if (table)
+        find_facts(evaluation, node)->kept = table;
+    return table;
+}
+
+void evaluation_refresh(Evaluation *evaluation) {
+    EACH(entry, evaluation->facts.entries)
+        if (entry->value && !((Facts *)entry->value)->kept)
+            entry->value = NULL;
+}
+
+void evaluation_free(Evaluation *evaluation) {
+    EACH(entry, evaluation->facts.entries)
+        if (entry->value)
+            table_release(((Facts *)entry->value)->kept);
+}

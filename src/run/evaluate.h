@@ -1,0 +1,49 @@
+// A node's rows, computed only when the cache lacks them. Evaluating never writes.
+#pragma once
+
+#include "compile/compile.h"
+#include "run/tables.h"
+#include "run/warehouse.h"
+
+// What is known of a node's rows without computing them.
+typedef struct Facts {
+    const char *key;      // equal keys mean equal rows
+    const char *identity; // the same, leaving out the run's id, clock and seed
+    bool is_partial;      // they come from a sample that is not the whole table
+    unsigned marks;       // why they may differ: those of its query, and of all that it reads
+
+    // For a table: what the warehouse holds; or, in a preview, a write still to come.
+    const Stored *stored;
+    const Write *pending;
+    const struct Facts *before; // the table ahead of `pending`; NULL when it is missing
+    Table *kept;
+} Facts;
+
+// One preview or one run. Set the members down to `is_run`.
+typedef struct {
+    Warehouse *warehouse;
+    Surroundings surroundings;
+    const char *run_id;
+    Error *error;
+    // A run reads tables as they are. A preview shows them as earlier phases will leave them.
+    bool is_run;
+
+    Map facts;
+    NameList notes; // about tables that the pipeline both writes and reads
+} Evaluation;
+
+// Both return NULL after an error, whose span then names the gem. The table has a reference.
+const Facts *facts_of(Evaluation *evaluation, const Node *node);
+Table *evaluate(Evaluation *evaluation, const Node *node);
+// Fails if the assertion does, and then returns the offending rows. Otherwise returns NULL.
+Table *check_assertion(Evaluation *evaluation, const Assertion *assertion);
+// Identifies a write of the rows that it would get now.
+const char *write_identity(Evaluation *evaluation, const Write *write);
+
+// Fixes the node's rows for the rest of the evaluation, and returns them without a reference.
+Table *evaluation_keep(Evaluation *evaluation, const Node *node);
+// After a write: forgets what was known, except of kept nodes.
+void evaluation_refresh(Evaluation *evaluation);
+void evaluation_free(Evaluation *evaluation);
+// Points an error that has no place at the gem.
+void blame(Error *error, Gem *gem);

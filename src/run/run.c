@@ -1,0 +1,104 @@
+#include "run/run.h"
+
+#include "base/clock.h"
+
+static const char *rows_text(Arena *arena, size_t count) {
+    return arena_printf(arena, "%s row%s", count_text(arena, (int64_t)count),
+                        count == 1 ? "" : "s");
+}
+
+static const char *describe_write(Arena *arena, const Write *write, bool created,
+                                  WriteCounts counts, size_t total) {
+    const char *name = write->table->name, *inserted = rows_text(arena, counts.inserted);
+    if (created)
+        return arena_printf(arena, "Created %s with %s.", name, inserted);
+    if (write->mode == WRITE_OVERWRITE)
+        return arena_printf(arena, "Replaced the %s of %s with %s.",
+                            rows_text(arena, counts.deleted), name, inserted);
+    const char *updated =
+        write->mode == WRITE_UPSERT
+            ? arena_printf(arena, " and updated %s", count_text(arena, (int64_t)counts.updated))
+            : "";
+    return arena_printf(arena, "Inserted %s%s. %s now has %s.", inserted, updated, name,
+                        rows_text(arena, total));
+}
+
+static void run_write(Evaluation *evaluation, const Write *write, RunReport *run,
+                      StepReport *report) {
+    Error *error = evaluation->error;
+    Warehouse *warehouse = evaluation->warehouse;
+    Table *rows = evaluate(evaluation, write->rows);
+    const Stored *stored = rows ? warehouse_find(warehouse, write->table, error) : NULL;
+    Table *before = stored ? warehouse_load(warehouse, stored, error) : NULL;
+    WriteCounts counts = {0};
+    Table *after = rows && !failed(error)
+                       ? write_apply(write, before, rows, &counts, &evaluation->surroundings, error)
+                       : NULL;
+    const Facts *facts = facts_of(evaluation, write->rows);
+    bool builds_on_it = stored && write->mode != WRITE_OVERWRITE;
+    report->is_partial |= builds_on_it && stored->is_partial;
+    Stored about = {.is_partial = report->is_partial,
+                    .marks = (facts ? facts->marks : 0) | (builds_on_it ? stored->marks : 0),
+                    .run_id = evaluation->run_id,
+                    .write = write_identity(evaluation, write)};
+    if (after && warehouse_store(warehouse, write->table, after, &about, error)) {
+        const char *file = warehouse_file(error->arena, write->table->name);
+        if (name_index(run->written, file) < 0)
+            PUSH(error->arena, run->written, file);
+        report->message = describe_write(error->arena, write, !before, counts, after->rows);
+    }
+    evaluation_refresh(evaluation);
+    table_release(rows);
+    table_release(before);
+    table_release(after);
+}
+
+static void run_step(Evaluation *evaluation, const Step *step, RunReport *run, StepReport *report) {
+    Arena *arena = evaluation->error->arena;
+    switch (step->kind) {
+    case STEP_KEEP: {
+        const Table *kept = evaluation_keep(evaluation, step->node);
+        report->message =
+            kept ? arena_printf(arena, "Kept %s for later steps.", rows_text(arena, kept->rows))
+                 : NULL;
+        break;
+    }
+    case STEP_ASSERT:
+        run->offenders = check_assertion(evaluation, step->assertion);
+        report->message = "Found no duplicate keys.";
+        break;
+    case STEP_WRITE: run_write(evaluation, step->write, run, report); break;
+    case STEP_SELECT:
+        report->rows = evaluate(evaluation, step->node);
+        report->message =
+            report->rows ? arena_printf(arena, "Gave %s.", rows_text(arena, report->rows->rows))
+                         : NULL;
+        break;
+    }
+}
+
+RunReport run_plan(Evaluation *evaluation, const Plan *plan) {
+    Error *error = evaluation->error;
+    RunReport run = {0};
+    FILE *lock = warehouse_lock(evaluation->warehouse, error);
+    for (int i = 0; i < plan->steps.count && !failed(error); i++) {
+        const Step *step = &plan->steps.at[i];
+        int64_t start = clock_now();
+        const Facts *facts = facts_of(evaluation, step->node);
+        StepReport report = {.step = step, .is_partial = facts && facts->is_partial};
+        run_step(evaluation, step, &run, &report);
+        blame(error, step->gem);
+        report.microseconds = clock_now() - start;
+        if (!failed(error))
+            PUSH(error->arena, run.steps, report);
+    }
+    if (lock)
+        fclose(lock);
+    return run;
+}
+
+void run_report_free(RunReport *report) {
+    EACH(step, report->steps)
+        table_release(step->rows);
+    table_release(report->offenders);
+}

@@ -1,0 +1,23 @@
+// Executing a plan against the local warehouse.
+#pragma once
+
+#include "compile/plan.h"
+#include "run/evaluate.h"
+
+typedef struct {
+    const Step *step;
+    const char *message;
+    int64_t microseconds;
+    bool is_partial;
+    Table *rows; // what a leaf gave
+} StepReport;
+
+typedef struct {
+    LIST(StepReport) steps; // those that finished
+    NameList written;       // files under the root
+    Table *offenders;       // of the assertion that stopped the run
+} RunReport;
+
+// Stops at the first failure, which is then in the evaluation's error. Writes that finished stay.
+RunReport run_plan(Evaluation *evaluation, const Plan *plan);
+void run_report_free(RunReport *report);

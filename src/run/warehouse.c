@@ -1,0 +1,237 @@
+// A table's file is one line of JSON that describes it, and then table_encode's bytes.
+#include "run/warehouse.h"
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "engine/csv.h"
+
+#include <stdlib.h>
+#include <sys/file.h>
+
+#define FOLDER ".lapidary/tables"
+#define ENDING ".table"
+
+enum { WAREHOUSE_FORMAT = 1 };
+
+void warehouse_free(Warehouse *warehouse) {
+    cache_free(&warehouse->cache);
+    arena_free(&warehouse->arena);
+}
+
+const char *warehouse_file(Arena *arena, const char *name) {
+    return arena_printf(arena, FOLDER "/%s" ENDING, file_name_for(arena, name));
+}
+
+static const char *full_path(const Warehouse *warehouse, const char *name, Error *error) {
+    return path_join(error->arena, warehouse->root, warehouse_file(error->arena, name));
+}
+
+static const char *hash_text(Arena *arena, Bytes bytes) {
+    return arena_printf(arena, "%016llx-%zu", (unsigned long long)hash_bytes(bytes), bytes.length);
+}
+
+static bool read_blob(Warehouse *warehouse, const char *blob, Buffer *contents, Error *error) {
+    if (!path_stays_inside(blob))
+        return fail(error, "FILE_ERROR", NO_SPAN, "%s lies outside the project.", blob);
+    if (!file_read(path_join(error->arena, warehouse->root, blob), contents, error))
+        return false;
+    warehouse->blob_versions.arena = &warehouse->arena;
+    if (!map_get(&warehouse->blob_versions, blob))
+        map_put(&warehouse->blob_versions, blob,
+                (void *)hash_text(&warehouse->arena, buffer_bytes(contents)));
+    return true;
+}
+
+// Empty without a blob, and after an error.
+static const char *blob_version(Warehouse *warehouse, const char *blob, Error *error) {
+    if (blob && !map_get(&warehouse->blob_versions, blob)) {
+        Buffer contents = {0};
+        read_blob(warehouse, blob, &contents, error);
+        buffer_free(&contents);
+    }
+    const char *version = blob ? map_get(&warehouse->blob_versions, blob) : NULL;
+    return version ? version : "";
+}
+
+static const char *blob_key(Warehouse *warehouse, const char *blob, FieldList columns,
+                            Error *error) {
+    Arena *arena = error->arena;
+    return digest_text(arena,
+                       bytes_of(arena_printf(arena, "%s %s", blob_version(warehouse, blob, error),
+                                             schema_text(arena, columns))));
+}
+
+Table *warehouse_read_blob(Warehouse *warehouse, const char *blob, const char *name,
+                           FieldList columns, NameList *notes, Error *error) {
+    Buffer contents = {0};
+    Table *table = read_blob(warehouse, blob, &contents, error)
+                       ? csv_read(buffer_bytes(&contents), name, columns, notes, error)
+                       : NULL;
+    buffer_free(&contents);
+    if (table)
+        cache_put(&warehouse->cache, blob_key(warehouse, blob, table->columns, error), table);
+    return table;
+}
+
+static bool damaged(const char *path, Error *error) {
+    return fail(error, "DAMAGED_TABLE", NO_SPAN,
+                "%s is damaged. Drop that local table, and run its pipeline again.", path);
+}
+
+// `sample` gets the version of the sample that the table had when it was written.
+static const Stored *read_header(const char *path, const char **sample, Error *error) {
+    Arena *arena = error->arena;
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return NULL;
+    char *line = NULL;
+    size_t capacity = 0;
+    cJSON *header = getline(&line, &capacity, file) > 0 ? cJSON_Parse(line) : NULL;
+    free(line);
+    fclose(file);
+    Error unreadable = {.arena = arena};
+    Stored stored = {.name = arena_strdup(arena, json_text(header, "name")),
+                     .version = arena_strdup(arena, json_text(header, "version")),
+                     .columns = schema_parse(
+                         arena, arena_strdup(arena, json_text(header, "columns")), &unreadable),
+                     .is_partial = json_flag(header, "partial"),
+                     .marks = (unsigned)json_integer(header, "marks", 0),
+                     .run_id = arena_strdup(arena, json_text(header, "run_id")),
+                     .write = arena_strdup(arena, json_text(header, "write")),
+                     .rows = json_integer(header, "rows", 0)};
+    *sample = arena_strdup(arena, json_text(header, "sample"));
+    int format = json_integer(header, "format", 0);
+    cJSON_Delete(header);
+    if (format > WAREHOUSE_FORMAT)
+        fail(error, "NEWER_FORMAT", NO_SPAN,
+             "%s was written by a newer Lapidary. Update Lapidary to read it.", path);
+    if (format < 1 || failed(&unreadable) || !stored.columns.count)
+        damaged(path, error);
+    return failed(error) ? NULL : CLONE(arena, &stored);
+}
+
+const Stored *warehouse_find(Warehouse *warehouse, const TableInfo *table, Error *error) {
+    const char *sample = "";
+    const Stored *written =
+        table->is_seed ? NULL
+                       : read_header(full_path(warehouse, table->name, error), &sample, error);
+    // A sample given since the last write is newer news of the table than that write is.
+    if (written && (!table->blob || same_text(sample, blob_version(warehouse, table->blob, error))))
+        return written;
+    if (!table->blob || failed(error))
+        return NULL;
+    Stored stored = {.name = table->name,
+                     .version = blob_key(warehouse, table->blob, table->columns, error),
+                     .columns = table->columns,
+                     .is_partial = table->is_partial,
+                     .blob = table->blob};
+    return failed(error) ? NULL : CLONE(error->arena, &stored);
+}
+
+const Stored *warehouse_require(Warehouse *warehouse, const TableInfo *table, Error *error) {
+    const Stored *stored = warehouse_find(warehouse, table, error);
+    if (!stored)
+        fail(
+            error, "NO_LOCAL_ROWS", NO_SPAN,
+            table->is_seed
+                ? "The file of the seed %s is missing."
+                : "There are no local rows of %s. Add a sample of it, or first run what writes it.",
+            table->name);
+    return stored;
+}
+
+// A written table's version is the hash of its columns and bytes, which so also checks them.
+static const char *written_version(Arena *arena, FieldList columns, Bytes body) {
+    return arena_printf(arena, "%s %s", hash_text(arena, bytes_of(schema_text(arena, columns))),
+                        hash_text(arena, body));
+}
+
+Table *warehouse_load(Warehouse *warehouse, const Stored *stored, Error *error) {
+    Table *table = cache_get(&warehouse->cache, stored->version);
+    if (table)
+        return table;
+    if (stored->blob)
+        return warehouse_read_blob(warehouse, stored->blob, stored->name, stored->columns, NULL,
+                                   error);
+    Buffer contents = {0};
+    const char *path = full_path(warehouse, stored->name, error);
+    const char *end_of_header =
+        file_read(path, &contents, error) ? memchr(contents.at, '\n', contents.length) : NULL;
+    if (end_of_header) {
+        Bytes body = {end_of_header + 1,
+                      contents.length - (size_t)(end_of_header + 1 - contents.at)};
+        if (same_text(stored->version, written_version(error->arena, stored->columns, body)))
+            table = table_decode(body, stored->columns);
+    }
+    buffer_free(&contents);
+    if (table)
+        cache_put(&warehouse->cache, stored->version, table);
+    else
+        damaged(path, error);
+    return table;
+}
+
+bool warehouse_store(Warehouse *warehouse, const TableInfo *table, Table *rows, const Stored *about,
+                     Error *error) {
+    Arena *arena = error->arena;
+    Buffer body = {0}, contents = {0};
+    table_encode(&body, rows);
+    const char *version = written_version(arena, rows->columns, buffer_bytes(&body));
+    cJSON *header = cJSON_CreateObject();
+    json_set_number(header, "format", WAREHOUSE_FORMAT);
+    json_set_text(header, "name", table->name);
+    json_set_text(header, "columns", schema_text(arena, rows->columns));
+    json_set_number(header, "rows", (double)rows->rows);
+    json_set_flag(header, "partial", about->is_partial);
+    json_set_number(header, "marks", about->marks);
+    json_set_text(header, "version", version);
+    json_set_text(header, "run_id", about->run_id);
+    json_set_text(header, "write", about->write);
+    json_set_text(header, "sample", blob_version(warehouse, table->blob, error));
+    buffer_printf(&contents, "%s\n", json_compact(arena, header));
+    buffer_append(&contents, body.at, body.length);
+    bool stored = !failed(error) && file_write(full_path(warehouse, table->name, error),
+                                               buffer_bytes(&contents), error);
+    if (stored)
+        cache_put(&warehouse->cache, version, rows);
+    cJSON_Delete(header);
+    buffer_free(&body);
+    buffer_free(&contents);
+    return stored;
+}
+
+StoredList warehouse_list(Warehouse *warehouse, Error *error) {
+    Arena *arena = error->arena;
+    const char *folder = path_join(arena, warehouse->root, FOLDER), *sample;
+    NameList files = folder_list(arena, folder);
+    StoredList list = {0};
+    EACH(file, files) {
+        // One damaged table must not hide the others. Reading it will say what is wrong.
+        Error unreadable = {.arena = arena};
+        const Stored *stored =
+            ends_with(*file, ENDING)
+                ? read_header(path_join(arena, folder, *file), &sample, &unreadable)
+                : NULL;
+        if (stored)
+            PUSH(arena, list, stored);
+    }
+    return list;
+}
+
+bool warehouse_drop(Warehouse *warehouse, const char *name, Error *error) {
+    return remove(full_path(warehouse, name, error)) == 0;
+}
+
+FILE *warehouse_lock(Warehouse *warehouse, Error *error) {
+    const char *path = path_join(error->arena, warehouse->root, ".lapidary/lock");
+    make_folders_for(path);
+    FILE *file = fopen(path, "a");
+    if (!file)
+        fail(error, "FILE_ERROR", NO_SPAN, "Can't write to %s/.lapidary.", warehouse->root);
+#ifndef __EMSCRIPTEN__ // There the files are the worker's own.
+    if (file)
+        flock(fileno(file), LOCK_EX);
+#endif
+    return file;
+}
