@@ -76,8 +76,8 @@ static bool read_integer(Call *call, const Type *type, const JsonNode *node, Val
     if (type->kind == TYPE_TIMESTAMP)
         out->integer = (int64_t)((uint64_t)out->integer * MICROS_PER_SECOND);
     // The warehouse takes a byte either signed or unsigned.
-    if (type->kind == TYPE_TINYINT && out->integer == (uint8_t)out->integer)
-        out->integer = (int8_t)out->integer;
+    if (type->kind == TYPE_TINYINT && out->integer > INT8_MAX && out->integer <= UINT8_MAX)
+        out->integer -= UINT8_MAX + 1;
     return integer_fits(type, out->integer);
 }
 
