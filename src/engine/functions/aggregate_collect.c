@@ -1,6 +1,7 @@
 // Aggregates that keep their values: lists, joined text, the mode and percentiles.
 #include "base/text.h"
 #include "engine/functions/collection.h"
+#include "engine/functions/numeric_digits.h"
 #include "engine/functions/string_tools.h"
 
 #include <math.h>
@@ -153,8 +154,11 @@ static double as_real(const Type *type, Value value) {
 }
 
 static Value from_real(Call *call, const Type *type, double real) {
-    if (type->kind == TYPE_DECIMAL)
-        return cast_value(call, type_of(TYPE_DOUBLE), type, real_value(real));
+    // The warehouse makes this decimal from a DOUBLE and keeps the DOUBLE's places, so 850.20 turns
+// into the text 850.2 or 850.20 depending on its plan.
+if (type->kind == TYPE_DECIMAL && decimal_from_double(real).scale != type->scale)
+return call_fail(call, UNSUPPORTED, "The preview can't tell how many decimals the warehouse gives this estimate. Cast the values to DOUBLE, or use percentile.");
+if (type->kind == TYPE_DECIMAL) return cast_value(call, type_of(TYPE_DOUBLE), type, real_value(real));
     return is_floating(type) ? real_value(real) : integer_value(real >= 0x1p63 ? INT64_MAX : (int64_t)real);
 }
 

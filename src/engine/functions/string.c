@@ -174,7 +174,9 @@ static Value pad(Call *call, const Value *args, bool on_left) {
     Bytes text = args[0].bytes;
     Bytes filler = call->count > 2 ? args[2].bytes : (Bytes){on_bytes(call) ? "" : " ", 1};
     int64_t missing = args[1].integer - size_of(call, text), step = size_of(call, filler);
-    if (missing <= 0 || !step)
+    if (on_bytes(call) && args[1].integer < 0)
+return call_fail(call, "INVALID_PARAMETER_VALUE", "A BINARY can't be padded to a negative length.");
+if (missing <= 0 || !step)
         return left(call, args);
     Buffer out = {call->arena};
     if (!on_left)

@@ -125,11 +125,14 @@ static bool read_number(Call *call, Bytes text, const NumberFormat *format, Int1
     if (format->scale && (bytes_find(take_digits(&text, &plain), bytes_of(","), 0) != NOWHERE ||
                           plain.length - before > (size_t)format->scale))
         return false;
-    is_negative ^= take_sign(&text, format->after) || (is_bracketed && take_prefix(&text, ">"));
-    if (text.length || decimal_parse(buffer_bytes(&plain), format->scale, units) != DECIMAL_READ)
+    if (is_bracketed && !take_prefix(&text, ">"))
+return false;
+is_negative ^= take_sign(&text, format->after) || is_bracketed;
+    bool has_digits = plain.length > before || (before > 1 && is_digit(plain.at[1]));
+if (text.length || !has_digits || decimal_parse(buffer_bytes(&plain), format->scale, units) != DECIMAL_READ)
         return false;
     *units *= is_negative ? -1 : 1;
-    return true;
+return decimal_fits(*units, format->whole_digits + format->scale);
 }
 
 static Value to_number(Call *call, const Value *args) {
