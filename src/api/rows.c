@@ -110,17 +110,22 @@ cJSON *handle_probe(Request *request) {
     if (!gem)
         return NULL;
     pipeline_check(gem->pipeline);
-    // A gem with a problem has nothing to look at, and the problem is shown elsewhere.
-    ProblemList remarks = gem_build(gem) ? probe_gem(&evaluation, gem) : (ProblemList){0};
-    const Facts *facts =
-        remarks.count ? facts_of(&evaluation, gem_result(gem, NULL, request->error)) : NULL;
+    ProblemList remarks = probe_gem(&evaluation, gem);
+    bool is_partial = false;
+    EACH(input, gem->build.inputs) {
+        const Facts *facts =
+            remarks.count && input->node ? facts_of(&evaluation, input->node) : NULL;
+        is_partial |= facts && facts->is_partial;
+    }
     cJSON *list = cJSON_CreateArray();
     EACH(remark, remarks) {
         cJSON *json = json_push_object(list);
         json_set_text(json, "severity", remark->severity == SEVERITY_INFO ? "info" : "warning");
         json_set_text(json, "message",
                       arena_printf(request->arena, "%s%s", remark->message,
-                                   facts && facts->is_partial ? " (On sample only.)" : ""));
+                                   is_partial ? " (On sample only.)" : ""));
+        if (remark->fix.label)
+            json_set(json, "action", action_to_json(remark->fix));
     }
     return list;
 }

@@ -29,7 +29,8 @@ static Gem *read_gem(Pipeline *pipeline, const Record *record) {
     cJSON_ArrayForEach(port, ports)
         if (port->string && gem->build.inputs.count < gem->build.type->most_inputs)
             PUSH(arena, gem->build.inputs, (Input){.port = port->string});
-    gem->outputs = gem_output_names(arena, gem->build.type, gem->build.inputs.count);
+    gem->outputs =
+        gem_output_names(arena, gem->build.type, gem->build.values, gem->build.inputs.count);
     map_put(&pipeline->compilation->gems, record->id, gem);
     return gem;
 }

@@ -91,7 +91,8 @@ void edit_add_input(Edit *edit) {
     int number = 0;
     while (!failed(edit->error) && input_index(gem, gem_input_name(edit->arena, type, number)) >= 0)
         number++;
-    cut_outputs(edit, gem, gem_output_names(edit->arena, type, gem->feeds.count + 1).count);
+    cut_outputs(edit, gem,
+                gem_output_names(edit->arena, type, gem->build.values, gem->feeds.count + 1).count);
     json_set(json_get(edit_gem_record(edit, gem->build.id), "inputs"),
              gem_input_name(edit->arena, type, number), cJSON_CreateNull());
     hold_phases(edit);

@@ -116,15 +116,15 @@ static void put_keep(Script *script, const Step *step) {
 static void put_assert(Script *script, const Step *step) {
     Arena *arena = script->arena;
     const char *message =
-        arena_printf(arena, "%s. As (%s): ", step->assertion->message,
+        arena_printf(arena, "%s. For example (%s): ", step->assertion->message,
                      names_join(arena, field_names(arena, step->node->source.columns), ", "));
-    put_comment(script,
-                arena_printf(arena, "%s: stop if any key repeats.", step->gem->build.label));
+    put_comment(script, arena_printf(arena, "%s: stop if %s has any rows.", step->gem->build.label,
+                                     step->node->source.path.at[0]));
     buffer_add(&script->out, "SET VAR guard = (\n");
     put_over(script, step->node,
              "SELECT raise_error({message} || concat_ws(' ', collect_list(offender)))"
-             " FROM (SELECT CAST(struct(*) AS STRING) AS offender FROM {rows} LIMIT 10) AS shown "
-             "HAVING count(*) > 0",
+             " FROM (SELECT string(struct(*)) AS offender FROM {rows} LIMIT 10) AS shown HAVING "
+             "count(*) > 0",
              (Hole){"message", .expr = expr_string(arena, message)}, 1);
     buffer_add(&script->out, "\n);\n\n");
 }

@@ -10,9 +10,8 @@ static const char *default_name(Settings row) {
 }
 
 static const char *result_name(Settings row) {
-    Bytes typed = bytes_trim(bytes_of(get_text(row, "name")));
-    return typed.length ? arena_strndup(row.build->arena, typed.at, typed.length)
-                        : default_name(row);
+    const char *typed = get_trimmed(row, "name");
+    return typed ? typed : default_name(row);
 }
 
 // NULL for a row that is not filled in yet.

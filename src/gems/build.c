@@ -37,6 +37,14 @@ void build_inform(Settings settings, const char *format, ...) {
     va_end(args);
 }
 
+void build_offer(Settings settings, const char *key, const char *message, const char *label,
+                 cJSON *value) {
+    Build *build = settings.build;
+    Action action = action_set(build->arena, label, build->id, setting_path(settings, key), value);
+    PUSH(build->arena, build->remarks,
+         (Problem){SEVERITY_INFO, "", message, setting_span(settings, key), action});
+}
+
 Action build_suggest(Settings settings, const char *key, const char *label, cJSON *value) {
     Build *build = settings.build;
     const char *path = setting_path(settings, key);
@@ -253,8 +261,17 @@ Node *build_step(Build *build, const char *suffix, Query *query) {
 }
 
 Node *build_output(Build *build, int output, Query *query) {
-    return build->outputs[output] =
-               build_step(build, output ? build->type->outputs[output] : NULL, query);
+    NameList names =
+        gem_output_names(build->arena, build->type, build->values, build->inputs.count);
+    return build->outputs[output] = build_step(
+               build, output ? snake_case(build->arena, names.at[output], "output") : NULL, query);
+}
+
+Assertion *build_assert(Build *build, const char *suffix, Query *offenders, const char *code,
+                        const char *message) {
+    PUSH(build->arena, build->assertions,
+         (Assertion){build_step(build, suffix, offenders), code, message});
+    return &build->assertions.at[build->assertions.count - 1];
 }
 
 void build_assert_unique(Build *build, const Node *rows, ExprList keys, Expr *filter,
@@ -268,6 +285,5 @@ void build_assert_unique(Build *build, const Node *rows, ExprList keys, Expr *fi
         "SELECT {keys}, {count} FROM {rows} WHERE {filter} GROUP BY {keys} HAVING count(*) > 1",
         HOLES({"keys", .exprs = keys}, {"count", .items = count},
               {"rows", .relation = node_relation(rows, NULL)}, {"filter", .expr = filter}));
-    PUSH(build->arena, build->assertions,
-         (Assertion){build_step(build, "duplicate_keys", query), "DUPLICATE_KEYS", message});
+    build_assert(build, "duplicate_keys", query, "DUPLICATE_KEYS", message);
 }

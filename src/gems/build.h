@@ -59,15 +59,20 @@ int get_integer(Settings settings, const char *key);
 NameList get_names(Settings settings, const char *key);
 int count_rows(Settings settings, const char *key);
 Settings get_row(Settings settings, const char *key, int index);
-// These three give NULL when the setting is empty.
+// The text without space around it; NULL when that leaves nothing.
+const char *get_trimmed(Settings settings, const char *key);
+// These four give NULL when the setting is empty.
 Expr *get_expression(Settings settings, const char *key);
 Query *get_query(Settings settings, const char *key);
 Expr *get_column(Settings settings, const char *key);
+const Type *get_type(Settings settings, const char *key);
 ExprList get_columns(Settings settings, const char *key);
 
 // A list of sort keys, for the gems that have one.
 extern const Setting sort_key_fields[];
 SortKeyList get_sort_keys(Settings settings, const char *key);
+// The list's keys, or else those of an earlier sort. With neither it warns, and gives none.
+SortKeyList sort_keys_or_upstream(Settings settings, const char *key);
 const char *summarize_sort_keys(Arena *arena, Settings settings, const char *key);
 
 // Making queries (build.c).
@@ -79,6 +84,9 @@ void build_fail(Settings settings, const char *key, const char *code, const char
 void build_warn(Settings settings, const char *key, const char *code, const char *format, ...)
     PRINTF_LIKE(4, 5);
 void build_inform(Settings settings, const char *format, ...) PRINTF_LIKE(2, 3);
+// For probes: a remark with a value for a setting, to take with one click. Takes over `value`.
+void build_offer(Settings settings, const char *key, const char *message, const char *label,
+                 cJSON *value);
 // Offers a value for a setting, and returns the offer. Takes over `value`.
 Action build_suggest(Settings settings, const char *key, const char *label, cJSON *value);
 
@@ -103,6 +111,9 @@ Node *build_output(Build *build, int output, Query *query);
 Node *build_stored(Build *build, const TableInfo *table, FieldList columns);
 // The table's columns, declared or written. Fails the build when they are unknown.
 FieldList build_table_columns(Build *build, const TableInfo *table);
+// Stops a run, and an exported script, if the query has any rows. The message has no full stop.
+Assertion *build_assert(Build *build, const char *suffix, Query *offenders, const char *code,
+                        const char *message);
 // Stops a run if `rows` has two with the same keys, among those that pass `filter` (may be NULL).
 void build_assert_unique(Build *build, const Node *rows, ExprList keys, Expr *filter,
                          const char *message);

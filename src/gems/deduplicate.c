@@ -4,14 +4,9 @@
 enum { KEPT, REMOVED };
 
 static SortKeyList preference(Build *build, Settings settings, ExprList keys) {
-    SortKeyList order = get_sort_keys(settings, "order");
+    SortKeyList order = sort_keys_or_upstream(settings, "order");
     if (!order.count)
-        order = node_sort_keys(build->inputs.at[0].node);
-    if (!order.count) {
-        build_warn(settings, "order", "NO_ORDER",
-                   "Add a sort key to say which row of each group to keep.");
         PUSH(build->arena, order, (SortKey){keys.at[0], .nulls_first = true});
-    }
     for (int i = 0; i < order.count && is_chosen(settings, "keep", "last"); i++)
         order.at[i] =
             (SortKey){order.at[i].expr, !order.at[i].descending, !order.at[i].nulls_first};

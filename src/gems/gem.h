@@ -61,23 +61,28 @@ typedef enum {
     ORDER_USED_AND_KEPT,
 } OrderUse;
 
-enum { MOST_INPUTS = 32, MOST_OUTPUTS = 3 };
+enum { MOST_INPUTS = 32, MOST_OUTPUTS = 16 };
 
-// Counts the rows of a query over the gem's inputs.
-typedef int64_t RowCounter(Build *build, Query *query);
+// How a probe looks at the rows of a query over its gem's inputs.
+typedef struct {
+    int64_t (*count)(Build *build, Query *query);
+    // The first column of the first rows, as text. NULL stands for NULL.
+    NameList (*values)(Build *build, Query *query, int limit);
+} Prober;
 
 typedef struct {
     const char *name, *category, *icon, *help;
     int fewest_inputs, most_inputs; // that must be wired, and that it can have
     const char *outputs[MOST_OUTPUTS];
-    int (*count_outputs)(int inputs); // when it doesn't always have them all
+    // Instead of `outputs`, when they depend on the settings or on the number of inputs.
+    NameList (*name_outputs)(Arena *arena, const cJSON *values, int inputs);
     OrderUse order;
     const Setting *settings;
     void (*build)(Build *build, Settings settings);
     // A few words for the canvas. It must work while the settings are unfinished.
     const char *(*summarize)(Arena *arena, Settings settings);
-    // Optional: looks at the rows, and reports with build_warn and build_inform.
-    void (*probe)(Build *build, Settings settings, RowCounter *count);
+    // Optional: looks at the rows, and reports with build_warn, build_inform and build_offer.
+    void (*probe)(Build *build, Settings settings, const Prober *prober);
 } GemType;
 
 // Ends with NULL.
@@ -86,4 +91,4 @@ extern const GemType *const gem_types[];
 const GemType *gem_type_find(const char *name);
 // "in" for a gem with one input; otherwise "in1", "in2" and so on.
 const char *gem_input_name(Arena *arena, const GemType *type, int index);
-NameList gem_output_names(Arena *arena, const GemType *type, int inputs);
+NameList gem_output_names(Arena *arena, const GemType *type, const cJSON *values, int inputs);

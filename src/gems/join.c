@@ -222,24 +222,25 @@ static void build_join(Build *build, Settings settings) {
         require_unique(&join, i, false);
 }
 
-static void probe(Build *build, Settings settings, RowCounter *count) {
+static void probe(Build *build, Settings settings, const Prober *prober) {
     Arena *arena = build->arena;
     Join join = read_join(build, settings);
-    if (build->inputs.count != 2 || join.kind == JOIN_CROSS)
+    if (build->inputs.count != 2 || !condition_for(&join, 1))
         return;
     int64_t matched[2];
     for (int i = 0; i < 2; i++) {
-        matched[i] = count(build, test_matches(&join, i, JOIN_SEMI));
-        build_inform(settings, "%s of %s rows of %s have a match.", count_text(arena, matched[i]),
-                     count_text(arena, count(build, query_select_all(arena, side(&join, i)))),
-                     build->inputs.at[i].label);
+        matched[i] = prober->count(build, test_matches(&join, i, JOIN_SEMI));
+        build_inform(
+            settings, "%s of %s rows of %s have a match.", count_text(arena, matched[i]),
+            count_text(arena, prober->count(build, query_select_all(arena, side(&join, i)))),
+            build->inputs.at[i].label);
     }
     if (join.kind == JOIN_SEMI || join.kind == JOIN_ANTI ||
         is_chosen(settings, "cardinality", "one_to_many"))
         return;
     Relation *pairs =
         relation_join(arena, JOIN_INNER, side(&join, 0), side(&join, 1), condition_for(&join, 1));
-    int64_t rows = count(
+    int64_t rows = prober->count(
         build, build_query(build, "SELECT 1 FROM {pairs}", HOLES({"pairs", .relation = pairs})));
     if (rows > matched[0])
         build_warn(
@@ -249,8 +250,11 @@ static void probe(Build *build, Settings settings, RowCounter *count) {
             build->inputs.at[1].label);
 }
 
-static int count_outputs(int inputs) {
-    return inputs == 2 ? 3 : 1;
+static NameList name_outputs(Arena *arena, const cJSON *values, int inputs) {
+    static const char *names[] = {
+        [JOINED] = "out", [LEFT_ONLY] = "left_only", [RIGHT_ONLY] = "right_only"};
+    (void)arena, (void)values;
+    return (NameList){names, inputs == 2 ? COUNT(names) : 1, 0};
 }
 
 static const char *summarize(Arena *arena, Settings settings) {
@@ -274,8 +278,7 @@ const GemType join_gem = {
             "rows have an output too.",
     .fewest_inputs = 2,
     .most_inputs = MOST_INPUTS,
-    .outputs = {[JOINED] = "out", [LEFT_ONLY] = "left_only", [RIGHT_ONLY] = "right_only"},
-    .count_outputs = count_outputs,
+    .name_outputs = name_outputs,
     .settings =
         (const Setting[]){
             {"type", "Join type", SETTING_CHOICE, .choices = kinds},

@@ -81,9 +81,7 @@ static void suggest_all_columns(Build *build, Settings settings) {
 // Returns false for a row that is still empty.
 static bool read_row(Settings row, SelectItem *item) {
     Expr *expr = get_expression(row, "expression");
-    Bytes typed = bytes_trim(bytes_of(get_text(row, "name")));
-    const char *name =
-        typed.length ? arena_strndup(row.build->arena, typed.at, typed.length) : NULL;
+    const char *name = get_trimmed(row, "name");
     if (!name && expr && expr->kind == EXPR_NAME)
         name = expr->path.at[expr->path.count - 1];
     if (expr && !name)

@@ -2,13 +2,35 @@
 #include "base/text.h"
 #include "gems/gem.h"
 
-extern const GemType table_gem, filter_gem, reformat_gem, order_by_gem, limit_gem, deduplicate_gem,
-    aggregate_gem, join_gem, union_gem, sql_statement_gem;
+// clang-format off
+#define EACH_GEM(GEM) \
+    /* Source/Target */ \
+    GEM(table_gem) \
+    /* Prepare */ \
+    GEM(filter_gem) \
+    GEM(reformat_gem) \
+    GEM(order_by_gem) \
+    GEM(limit_gem) \
+    GEM(deduplicate_gem) \
+    /* Transform */ \
+    GEM(aggregate_gem) \
+    /* Join */ \
+    GEM(join_gem) \
+    GEM(union_gem) \
+    /* Parse */ \
+    /* Report */ \
+    /* Custom */ \
+    GEM(sql_statement_gem) \
+    /* Spatial */ \
+    /* End */
+// clang-format on
 
-const GemType *const gem_types[] = {
-    &table_gem,     &filter_gem, &reformat_gem, &order_by_gem,      &limit_gem, &deduplicate_gem,
-    &aggregate_gem, &join_gem,   &union_gem,    &sql_statement_gem, NULL,
-};
+#define DECLARE(name) extern const GemType name;
+#define ADDRESS(name) &name,
+
+EACH_GEM(DECLARE)
+
+const GemType *const gem_types[] = {EACH_GEM(ADDRESS) NULL};
 
 const GemType *gem_type_find(const char *name) {
     for (const GemType *const *type = gem_types; *type; type++)
@@ -21,10 +43,11 @@ const char *gem_input_name(Arena *arena, const GemType *type, int index) {
     return type->most_inputs == 1 ? "in" : arena_printf(arena, "in%d", index + 1);
 }
 
-NameList gem_output_names(Arena *arena, const GemType *type, int inputs) {
-    int count = type->count_outputs ? type->count_outputs(inputs) : MOST_OUTPUTS;
+NameList gem_output_names(Arena *arena, const GemType *type, const cJSON *values, int inputs) {
+    if (type->name_outputs)
+        return type->name_outputs(arena, values, inputs);
     NameList names = {0};
-    for (int i = 0; i < count && type->outputs[i]; i++)
+    for (int i = 0; i < MOST_OUTPUTS && type->outputs[i]; i++)
         PUSH(arena, names, type->outputs[i]);
     return names;
 }

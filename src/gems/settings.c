@@ -115,20 +115,28 @@ Settings get_row(Settings settings, const char *key, int index) {
                       arena_printf(settings.build->arena, "%s%s/%d/", settings.prefix, key, index)};
 }
 
-static bool is_blank(Settings settings, const char *key) {
-    return !bytes_trim(bytes_of(get_text(settings, key))).length;
+const char *get_trimmed(Settings settings, const char *key) {
+    Bytes text = bytes_trim(bytes_of(get_text(settings, key)));
+    return text.length ? arena_strndup(settings.build->arena, text.at, text.length) : NULL;
+}
+
+const Type *get_type(Settings settings, const char *key) {
+    Build *build = settings.build;
+    return !get_trimmed(settings, key)
+               ? NULL
+               : parse_type(build->arena, setting_span(settings, key).origin, &build->error);
 }
 
 Expr *get_expression(Settings settings, const char *key) {
     Build *build = settings.build;
-    return is_blank(settings, key)
+    return !get_trimmed(settings, key)
                ? NULL
                : parse_expression(build->arena, setting_span(settings, key).origin, &build->error);
 }
 
 Query *get_query(Settings settings, const char *key) {
     Build *build = settings.build;
-    return is_blank(settings, key)
+    return !get_trimmed(settings, key)
                ? NULL
                : parse_query(build->arena, setting_span(settings, key).origin, &build->error);
 }
@@ -192,6 +200,16 @@ SortKeyList get_sort_keys(Settings settings, const char *key) {
             PUSH(settings.build->arena, keys, sort);
     }
     return keys;
+}
+
+SortKeyList sort_keys_or_upstream(Settings settings, const char *key) {
+    SortKeyList order = get_sort_keys(settings, key);
+    if (!order.count)
+        order = node_sort_keys(settings.build->inputs.at[0].node);
+    if (!order.count)
+        build_warn(settings, key, "NO_ORDER",
+                   "Add a sort key: without one, the warehouse may take the rows in any order.");
+    return order;
 }
 
 const char *summarize_sort_keys(Arena *arena, Settings settings, const char *key) {

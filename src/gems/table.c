@@ -18,11 +18,12 @@ static Query *rows_to_write(Build *build, Settings settings) {
     Query *query = build_query(build, "SELECT * FROM {in}", NULL);
     if (!get_flag(settings, "stamp") || build_failed(build))
         return query;
-    Bytes typed = bytes_trim(bytes_of(get_text(settings, "stamp_column")));
-    const char *name = arena_strndup(arena, typed.at, typed.length);
-    if (!*name)
+    const char *name = get_trimmed(settings, "stamp_column");
+    if (!name) {
         build_fail(settings, "stamp_column", "MISSING_SETTING",
                    "Name the column for the run's id.");
+        return query;
+    }
     if (name_index(get_names(settings, "keys"), name) >= 0)
         build_fail(settings, "keys", "INVALID_SETTING",
                    "%s is new on every run, so it can't be a key.", name);

@@ -19,19 +19,37 @@ static int64_t count_query(Build *build, Query *query) {
     return count;
 }
 
+static NameList read_values(Build *build, Query *query, int limit) {
+    Node *node = build_step(build, "probe", query);
+    Table *table = build_failed(build) ? NULL : evaluate(((Probe *)build)->evaluation, node);
+    NameList values = {0};
+    for (size_t row = 0; table && row < table->rows && values.count < limit; row++)
+        PUSH(build->arena, values, table_text(build->arena, table, row, 0).at);
+    table_release(table);
+    return values;
+}
+
 ProblemList probe_gem(Evaluation *evaluation, Gem *gem) {
     Error *error = evaluation->error;
     Arena *arena = error->arena;
+    EACH(input, gem->build.inputs)
+        if (!input->node && (input->label || gem->build.type->fewest_inputs))
+            return (ProblemList){0};
+    if (gem->build.is_waiting || gem->feeds.count < gem->build.type->fewest_inputs)
+        return (ProblemList){0};
     Probe probe = {*gem, *gem->build.workshop, evaluation};
     Build *build = &probe.gem.build;
     probe.workshop.names = (Map){.arena = arena};
-    build->arena = build->error.arena = arena;
+    build->arena = arena;
     build->workshop = &probe.workshop;
     build->remarks = (ProblemList){0};
     build->nodes = (NodeList){0};
+    // A gem that still lacks a setting can be probed too, since the rows may supply it.
+    bool is_built = !build_failed(build);
+    build->error = (Error){.arena = arena};
     if (build->type->probe)
-        build->type->probe(build, build_settings(build), count_query);
-    for (int i = 0; i < build->assertions.count && !failed(error); i++) {
+        build->type->probe(build, build_settings(build), &(Prober){count_query, read_values});
+    for (int i = 0; is_built && i < build->assertions.count && !failed(error); i++) {
         Table *offenders = check_assertion(evaluation, &build->assertions.at[i]);
         if (offenders) {
             build_warn(build_settings(build), NULL, error->code, "A run would stop here: %s",
@@ -40,7 +58,7 @@ ProblemList probe_gem(Evaluation *evaluation, Gem *gem) {
         }
         table_release(offenders);
     }
-    return build->remarks;
+    return build_failed(build) ? (ProblemList){0} : build->remarks;
 }
 
 Table *profile_column(Evaluation *evaluation, Table *table, int column) {

@@ -65,7 +65,9 @@ static void run_step(Evaluation *evaluation, const Step *step, RunReport *run, S
     }
     case STEP_ASSERT:
         run->offenders = check_assertion(evaluation, step->assertion);
-        report->message = "Found no duplicate keys.";
+        report->message = same_text(step->assertion->code, "DUPLICATE_KEYS")
+                              ? "Found no duplicate keys."
+                              : "Passed its check.";
         break;
     case STEP_WRITE: run_write(evaluation, step->write, run, report); break;
     case STEP_SELECT:
