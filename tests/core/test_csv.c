@@ -117,6 +117,11 @@ static void numbers(void) {
     reads("a\n\"$1,234\"\n($2.50)\n-$3\n\"1,23,456\"",
           "a decimal(18,2) / 1234.00 / -2.50 / -3.00 / 123456.00");
     reads("a,b\n1.234,1", "a decimal(18,3), b int / 1.234|1");
+    expect("", "a;b\n1.234;1", "a decimal(18,3), b int / 1.234|1", "decimal points");
+    expect("", "a;b\n1.234;1,5", "a string, b decimal(18,1) / 1.234|1.5", "thousands or decimals");
+    expect("", "a\n#DIV/0!\n1\n2", "a string / #DIV/0! / 1 / 2", "on line 2 is not a number");
+    expect("", "a,b\nx,1\nTotal,1", "a string, b int / x|1 / Total|1",
+           "Line 3 looks like a row of totals");
     expect("", "a\n1\nN/A", "a int / 1 / ~", "'N/A' was read as NULL");
     expect("", "a\n8\n9x\n10", "a string / 8 / 9x / 10", "'9x' on line 3");
     expect("", "a\n$1\n€1", "a string / $1 / €1", "another currency");

@@ -47,6 +47,8 @@ typedef struct {
     uint32_t other_currency; // the first value in a second currency
 } Survey;
 
+typedef bool SurveyStep(Survey *survey, Bytes text, bool is_european);
+
 static bool survey_amount(Survey *survey, Bytes text, bool is_european) {
     Amount amount;
     if (!csv_amount(text, is_european, &amount))
@@ -134,8 +136,8 @@ static Survey choose_convention(Column *column, bool as_amounts) {
     }
     if (column->is_european || column->doubt)
         return survey;
-    // 1.234 is plain notation, except among semicolons, which go with decimal commas.
-    if (as_amounts && !any_value_has(column, ',') && column->reader->layout.separator != ';')
+    // 1.234 is plain notation, unless the file may be using decimal commas.
+    if (as_amounts && !any_value_has(column, ',') && !column->reader->layout.has_number_commas)
         return survey;
     if ((column->doubtful = find_two_meanings(column, as_amounts)))
         column->doubt = as_amounts ? "is ambiguous: its mark could separate thousands or decimals. "
@@ -186,6 +188,23 @@ static bool has_values(const Column *column) {
     return false;
 }
 
+// Says what keeps a column from being numbers or dates, when most of its first values are.
+static void note_odd_value(const Column *column, bool as_amounts, uint32_t odd) {
+    enum { VALUES_LOOKED_AT = 100 };
+    SurveyStep *step = as_amounts ? survey_amount : survey_moment;
+    uint32_t count = MIN(value_count(column), VALUES_LOOKED_AT), fitting = 0;
+    for (uint32_t code = 1; code <= count; code++) {
+        Survey survey = {0};
+        Bytes text = spelling(column, code);
+        fitting += step(&survey, text, false) || step(&survey, text, true);
+    }
+    if (fitting * 2 >= count)
+        csv_note(column->reader,
+                 "Column `%s` is text because '%s' on line %d is not a %s like the others.",
+                 column->name, excerpt(column, odd), first_line(column, odd),
+                 as_amounts ? "number" : "date");
+}
+
 static const Type *infer(Column *column) {
     if (!has_values(column))
         return type_of(TYPE_STRING);
@@ -202,12 +221,8 @@ static const Type *infer(Column *column) {
                      column->name);
         return type_of(survey.has_time ? TYPE_TIMESTAMP : TYPE_DATE);
     }
-    uint32_t odd = MAX(numbers, survey.read) + 1;
-    if (odd > 1 && spelling(column, odd - 1).length)
-        csv_note(column->reader,
-                 "Column `%s` is text because '%s' on line %d is not a %s like those above it.",
-                 column->name, excerpt(column, odd), first_line(column, odd),
-                 numbers > survey.read ? "number" : "date");
+    note_odd_value(column, true, numbers + 1);
+    note_odd_value(column, false, survey.read + 1);
     return type_of(TYPE_STRING);
 }
 
@@ -310,6 +325,12 @@ const Type *csv_take_column(Reader *reader, int index, const Type *declared, Sto
     const Type *type = declared ? declared : infer(&column);
     if (declared && (is_numeric(type) || is_datetime(type)))
         choose_convention(&column, is_numeric(type));
+    if (!column.doubt && !column.is_european && !declared && type->kind == TYPE_DECIMAL &&
+        reader->layout.separator == ';' && find_two_meanings(&column, true))
+        csv_note(
+            reader,
+            "In column `%s`, the points were read as decimal points, not as separating thousands.",
+            column.name);
     if (column.doubt && declared) {
         reject(&column, column.doubtful, column.doubt);
         return NULL;

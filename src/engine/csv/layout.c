@@ -87,6 +87,13 @@ static bool is_padded(Bytes line, char separator) {
     return padded && !bare;
 }
 
+static bool has_comma_in_number(Bytes text) {
+    for (size_t i = 1; i + 1 < text.length; i++)
+        if (text.at[i] == ',' && is_digit(text.at[i - 1]) && is_digit(text.at[i + 1]))
+            return true;
+    return false;
+}
+
 // Excel's way of naming the separator: a first line of sep=; or "sep=;".
 static bool take_separator_line(Layout *layout) {
     Bytes line = csv_first_line(layout->text);
@@ -111,7 +118,8 @@ void csv_find_layout(Reader *reader, Bytes text) {
     for (; *separators; separators++) {
         Sample sample = {0};
         Record last;
-        Layout trial = {*separators, true, whole.line, whole.text};
+        Layout trial = whole;
+        trial.separator = *separators, trial.is_padded = true;
         csv_split(trial, add_shape, &sample, &last);
         int header = find_header(&sample);
         const Shape *names = &sample.rows[header];
@@ -123,6 +131,7 @@ void csv_find_layout(Reader *reader, Bytes text) {
         *best = (Layout){*separators, .line = names->line, .text = rest};
     }
     best->is_padded = is_padded(csv_first_line(best->text), best->separator);
+    best->has_number_commas = best->separator == ';' && has_comma_in_number(best->text);
     if (titles)
         csv_note(reader, "The column names are on line %d. The %s above %s skipped.", best->line,
                  titles > 1 ? "title rows" : "title row", titles > 1 ? "were" : "was");

@@ -140,6 +140,21 @@ static bool collect_cells(Collector *collector) {
                 "%s is empty. It needs a first row that names the columns.", reader->name);
 }
 
+// Such a row is kept, but would count everything twice in a sum.
+static void note_total_row(Reader *reader) {
+    static const char *const words[] = {"total", "totals", "total:", "grand total", "sum"};
+    const Table *cells = reader->cells;
+    Cell label = {CELL_NULL};
+    for (int i = 0; cells->rows > 1 && label.kind == CELL_NULL && i < cells->columns.count; i++)
+        label = table_cell(cells, cells->rows - 1, i);
+    for (int i = 0; label.kind != CELL_NULL && i < COUNT(words); i++)
+        if (bytes_spell(bytes_trim(label.bytes), words[i]))
+            csv_note(reader,
+                     "Line %d looks like a row of totals. It was kept, so filter it out before "
+                     "adding up.",
+                     reader->lines.at[cells->rows - 1]);
+}
+
 // Trailing separators make columns with neither a name nor a value.
 static bool is_real_column(const Collector *collector, int column) {
     Buffer *all = &collector->reader.cells->stores[column].dictionary.bytes;
@@ -177,6 +192,7 @@ static bool choose_columns(Collector *collector, FieldList declared, IntList *ch
 }
 
 static Table *type_columns(Reader *reader, FieldList declared, IntList chosen) {
+    note_total_row(reader);
     FieldList columns = declared;
     for (int i = declared.count; i < chosen.count; i++)
         PUSH(&reader->arena, columns, reader->cells->columns.at[chosen.at[i]]);

@@ -8,8 +8,9 @@
 
 typedef struct {
     char separator;
-    bool is_padded; // a space follows each separator, so spaces are not part of the values
-    int line;       // where the text starts, counting from 1
+    bool is_padded;         // a space follows each separator, so spaces are not part of the values
+    bool has_number_commas; // semicolons separate, and somewhere a comma stands between digits
+    int line;               // where the text starts, counting from 1
     Bytes text;
 } Layout;
 

@@ -50,7 +50,11 @@ typedef struct {
 
 static void mode_step(Call *call, void *state, const Value *args) {
     Mode *mode = state;
-    SortKeyList within = call->expr->within;
+if (call->count > 1 && args[1].is_null)
+call_fail(call, "DATATYPE_MISMATCH", "The second argument of mode must be TRUE or FALSE.");
+if (args[0].is_null)
+return;
+SortKeyList within = call->expr->within;
     bool prefers_lowest = within.count ? !within.at[0].descending : call->count == 1 || args[1].integer;
     MapEntry *entry = entry_for(call, &mode->counts, call->type, args[0]);
     int64_t *count = entry->value = entry->value ? entry->value : NEW(call->kept, int64_t);
@@ -271,7 +275,7 @@ static Value percentile_result(Call *call, void *state) {
 static const Implementation rows[] = {
     {"collect_list", NULL, 0, sizeof(Collection), list_step, list_result},
     {"collect_set", NULL, 0, sizeof(Collection), set_step, list_result},
-    {"mode", NULL, 0, sizeof(Mode), mode_step, mode_result},
+    {"mode", NULL, SEES_NULLS, sizeof(Mode), mode_step, mode_result},
     {"listagg", NULL, SEES_NULLS, sizeof(Joining), join_step, join_result},
     PERCENTILE("median"),
     PERCENTILE("percentile"),

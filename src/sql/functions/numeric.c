@@ -48,6 +48,12 @@ static const Type *resolve_ceiling(Checker *checker, Expr *call) {
     return type_of(TYPE_BIGINT);
 }
 
+static const Type *resolve_bit_count(Checker *checker, Expr *call) {
+if (expr_as_written(call->args.at[0])->type->kind == TYPE_STRING)
+return reject_call(checker, call->args.at[0], "bit_count needs a whole number, not text.");
+return call->type;
+}
+
 static const Type *resolve_nanvl(Checker *checker, Expr *call) {
     TypeKind other = call->args.at[1]->type->kind;
     bool is_single = expr_as_written(call->args.at[0])->type->kind == TYPE_FLOAT &&
@@ -111,7 +117,7 @@ static const Function rows[] = {
     {"bin", "bigint -> string", "A number in base 2.", .example = "bin(10)"},
     {"conv", "string, int, int -> string", "Rewrites a number from one base in another; a negative base keeps the sign.",
      .example = "conv('ff', 16, 10)"},
-    {"bit_count", "integral -> int | boolean -> int", "How many of a number's 64 bits are set.", .example = "bit_count(7)"},
+    {"bit_count", "integral -> int | boolean -> int", "How many of a number's 64 bits are set.", .example = "bit_count(7)", .resolve = resolve_bit_count},
     {"bit_get", "integral, int -> tinyint", "One bit of a number, counting from 0 at the right.", "bit_get(4, 2)", .aliases = {"getbit"}},
 };
 

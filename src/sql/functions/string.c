@@ -1,9 +1,17 @@
 // Functions of text.
 #include "base/text.h"
 #include "sql/check/checker.h"
+#include "sql/functions/string_types.h"
 
 static const Type *written_type(const Expr *arg) {
     return expr_as_written(arg)->type;
+}
+
+const Type *resolve_text_only(Checker *checker, Expr *call) {
+EACH(arg, call->args)
+if (written_type(*arg)->kind != TYPE_STRING && written_type(*arg)->kind != TYPE_NULL)
+return reject_call(checker, *arg, "%s needs STRING here, not %s. Cast it first.", call->name, type_sql(checker->arena, written_type(*arg)));
+return call->type;
 }
 
 // When every argument in the place of a text is BINARY, the function works on bytes.
@@ -47,8 +55,8 @@ static const Type *resolve_mask(Checker *checker, Expr *call) {
         const char *text = constant_string(call->args.at[i]);
         if (text && utf8_length(bytes_of(text)) != 1)
             return reject_call(checker, call->args.at[i], "mask needs one character here, or NULL.");
-    }
-    return call->type;
+}
+return resolve_text_only(checker, call);
 }
 
 #define TEXT "string -> string"
@@ -113,7 +121,7 @@ static const Function rows[] = {
     {"levenshtein", "string, string, int? -> int",
      "The fewest one-character edits between two texts; -1 if that is over a given limit.",
      .example = "levenshtein('colour', 'color')"},
-    {"soundex", TEXT, "A code that English names of similar sound share.", .example = "soundex('Smyth')"},
+    {"soundex", TEXT, "A code that English names of similar sound share.", "soundex('Smyth')", .resolve = resolve_text_only},
     {"mask", "string, const string?, const string?, const string?, const string? -> string",
      "Hides capitals, small letters, digits and others behind X, x, n or the characters given.",
      "mask('Ab-12')", .resolve = resolve_mask},

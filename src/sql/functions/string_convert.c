@@ -1,6 +1,7 @@
 // Between text and numbers, bytes and URLs.
 #include "base/text.h"
 #include "sql/check/checker.h"
+#include "sql/functions/string_types.h"
 #include "sql/functions/numeric.h"
 #include "sql/number_format.h"
 
@@ -134,8 +135,8 @@ static const Function rows[] = {
     {"url_decode", "string -> string", "Undoes url_encode.", .example = "url_decode('fish+%26+chips')"},
     {"try_url_decode", "string -> string", "Undoes url_encode, giving NULL for a bad escape.", .example = "try_url_decode('100%')"},
     {"parse_url", PARSE_URL, "A URL's PROTOCOL, HOST, PATH, QUERY (or one key of it), REF, FILE, AUTHORITY or USERINFO.",
-     .example = "parse_url('https://example.com/a?page=2', 'QUERY', 'page')"},
-    {"try_parse_url", PARSE_URL, "The same as parse_url, giving NULL for text that is not a URL.", .example = "try_parse_url('not a url', 'HOST')"},
+     .example = "parse_url('https://example.com/a?page=2', 'QUERY', 'page')", .resolve = resolve_text_only},
+    {"try_parse_url", PARSE_URL, "The same as parse_url, giving NULL for text that is not a URL.", .example = "try_parse_url('not a url', 'HOST')", .resolve = resolve_text_only},
 };
 
 FUNCTION_GROUP(string_convert_functions, "Formats and encodings", rows);
