@@ -15,7 +15,7 @@ export default defineConfig({
     outDir: inRepository("build/site"),
     emptyOutDir: true,
     target: "es2023",
-    chunkSizeWarningLimit: 700,
+    chunkSizeWarningLimit: 800,
   },
   plugins: [
     react(),

@@ -20,7 +20,8 @@ function cacheForOffline(): void {
 export async function start(): Promise<void> {
   if (!isSecureContext) throw new Error("Open it over HTTPS or on localhost.");
   setState({ gemTypes: call("gem_types", {}) });
-  await openAtStart();
+  // The grid measures its text, so the font has to be there first.
+  await Promise.allSettled([openAtStart(), document.fonts.load("1em Inter")]);
   createRoot(document.getElementById("root") as HTMLElement).render(<Shell />);
   addEventListener("keydown", handleShortcut);
   // A file dropped beside the canvas must not replace the page.

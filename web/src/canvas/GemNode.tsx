@@ -1,7 +1,7 @@
 import type { Gem, Port } from "@core/commands";
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { Ellipsis } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { useStore } from "../state/store";
 import { GemTile } from "../ui/icons";
 
@@ -39,10 +39,10 @@ export function describePhase(gem: Gem): string {
   return `Runs in phase ${gem.effective_phase}${cause}`;
 }
 
-/** Lets a long name wrap after an underscore or a dot rather than in mid-word. */
+/** Lets a name wrap after a dot, or a late underscore, rather than in mid-word. */
 function breakable(text: string): ReactNode {
   // biome-ignore lint/suspicious/noArrayIndexKey: the parts have no identity
-  return text.split(/(?<=[_.])/).flatMap((part, index) => [part, <wbr key={index} />]);
+  return text.split(/(?<=\.|\w{14}_)/).flatMap((part, index) => [part, <wbr key={index} />]);
 }
 
 export function GemNode({ id, data: { gem } }: NodeProps<GemNodeType>): ReactNode {
@@ -51,13 +51,17 @@ export function GemNode({ id, data: { gem } }: NodeProps<GemNodeType>): ReactNod
   const status = failed ? "error" : gem.status;
   const remeasure = useUpdateNodeInternals();
   const portNames = JSON.stringify([gem.inputs, gem.outputs].map((s) => s.map((p) => p.name)));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: wires must follow ports that moved
-  useEffect(() => remeasure(id), [id, remeasure, portNames]);
+  const measuredPorts = useRef(portNames);
+  // Wires must follow ports that moved. Measuring a new gem early would spoil the first fit.
+  useEffect(() => {
+    if (measuredPorts.current !== portNames) remeasure(id);
+    measuredPorts.current = portNames;
+  }, [id, remeasure, portNames]);
   const ports = Math.max(gem.inputs.length, gem.outputs.length);
   return (
     <div className="gem" data-status={status}>
       <div className="gem-head" style={{ height: Math.max(TILE, ports * PORT_PITCH) }}>
-        <GemTile type={gem.type} size={TILE} />
+        <GemTile type={gem.type} writes={gem.role === "target"} size={TILE} />
         <Ports ports={gem.inputs} side="input" />
         <Ports ports={gem.outputs} side="output" />
         {status !== "ok" && (

@@ -13,24 +13,16 @@ import {
 import { report } from "../state/store";
 import { formatCount } from "../ui/format";
 import { TypeIcon } from "../ui/icons";
+import { columnWidths, numberWidth } from "./columnWidths";
 import { type FetchPage, usePages } from "./usePages";
 
-export const ROW_HEIGHT = 26;
-export const HEADER_HEIGHT = 40;
+const ROW_HEIGHT = 26;
+const HEADER_HEIGHT = 40;
 /** Browsers cap an element's height, so beyond this one pixel of scrolling covers several. */
 const MAX_HEIGHT = 8_000_000;
 const OVERSCAN = 6;
-const CHARACTER_WIDTH = 7.4;
 
-function columnWidths({ columns, rows }: Rows): number[] {
-  return columns.map(({ name, type }, index) => {
-    const lengths = rows.map((row) => row[index]?.length ?? 4);
-    const longest = Math.max(name.length + 3, type.length * 0.9, ...lengths);
-    return Math.round(Math.min(340, Math.max(76, longest * CHARACTER_WIDTH + 22)));
-  });
-}
-
-export function CellValue({ value }: { value: string | null | undefined }): ReactNode {
+function CellValue({ value }: { value: string | null | undefined }): ReactNode {
   if (value === undefined) return <span className="pending" />;
   return value === null ? <span className="null">NULL</span> : value;
 }
@@ -50,7 +42,7 @@ export function Grid({ label, first, fetchPage, count = first.total }: GridProps
   const [scrollTop, setScrollTop] = useState(0);
   const [active, setActive] = useState({ row: 0, column: 0 });
   const widths = useMemo(() => columnWidths(first), [first]);
-  const gutter = Math.max(40, formatCount(count).length * CHARACTER_WIDTH + 16);
+  const gutter = Math.max(36, Math.ceil(numberWidth(formatCount(count))) + 6);
 
   const columns = useVirtualizer({
     horizontal: true,

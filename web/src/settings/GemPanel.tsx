@@ -24,7 +24,7 @@ function Probes({ gem }: { gem: string }): ReactNode {
 function Phase({ gem }: { gem: Gem }): ReactNode {
   const rule = gem.is_leaf
     ? "Lower phases run first."
-    : "Only the last gem of a branch decides, so this number waits until this gem is one.";
+    : "Only the number on the last gem of a branch counts.";
   const commit = (text: string): void => {
     if (isWholeNumber(text)) edit("set_phase", { gems: [gem.id], phase: Number(text) });
     else report(`A phase is a whole number, and "${text}" is not.`);
@@ -47,7 +47,7 @@ export function GemPanel({ gem }: { gem: Gem }): ReactNode {
   return (
     <>
       <PanelHeader
-        icon={<GemTile type={gem.type} size={38} />}
+        icon={<GemTile type={gem.type} writes={gem.role === "target"} size={38} />}
         kind={gem.role ? `${gem.type} · ${gem.role}` : gem.type}
         nameLabel="Label"
         name={gem.label}

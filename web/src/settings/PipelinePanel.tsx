@@ -25,7 +25,7 @@ function RunOrder(): ReactNode {
           .map((gem) => (
             <li key={gem.id} className="item">
               <button type="button" onClick={() => select([gem.id])}>
-                <GemTile type={gem.type} size={22} />
+                <GemTile type={gem.type} writes={gem.role === "target"} size={22} />
                 <span>{gem.label}</span>
               </button>
             </li>

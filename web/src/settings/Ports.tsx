@@ -28,7 +28,7 @@ function Feeders({ to, input }: { to: string; input: string }): ReactNode {
 }
 
 interface PortRowProps {
-  side: "In" | "Out";
+  side: "Input" | "Output";
   port: PortColumns;
   children?: ReactNode;
 }
@@ -63,7 +63,7 @@ export function Ports({ gem, form }: { gem: Gem; form: Form }): ReactNode {
   const input = (port: PortColumns): ReactNode => {
     const wire = wires.find(({ to, input }) => to === gem.id && input === port.name);
     return (
-      <PortRow key={port.name} side="In" port={port}>
+      <PortRow key={port.name} side="Input" port={port}>
         {wire ? (
           <IconButton
             icon={Unlink2}
@@ -90,7 +90,7 @@ export function Ports({ gem, form }: { gem: Gem; form: Form }): ReactNode {
       <div>
         {form.inputs.map(input)}
         {form.outputs.map((port) => (
-          <PortRow key={port.name} side="Out" port={port} />
+          <PortRow key={port.name} side="Output" port={port} />
         ))}
       </div>
       {form.can_add_input && (

@@ -74,7 +74,7 @@ export function ProjectList({ search }: { search: string }): ReactNode {
             .map((gem) => (
               <li key={gem.id} className="item">
                 <button type="button" onClick={() => select([gem.id])}>
-                  <GemTile type={gem.type} size={18} />
+                  <GemTile type={gem.type} writes={gem.role === "target"} size={18} />
                   <span>{gem.label}</span>
                 </button>
               </li>

@@ -1,6 +1,7 @@
 // The pictures for gems, column types and severities.
 import type { Column } from "@core/commands";
 import {
+  ArrowDownToLine,
   ArrowDownWideNarrow,
   Braces,
   Calendar,
@@ -43,18 +44,29 @@ const GEM_ICONS: Record<string, LucideIcon> = {
 const CUTS: Record<string, string> = {
   source: "M28 4a24 24 0 1 0 0 48a24 24 0 1 0 0-48z",
   prepare: "M13 6h30q7 0 7 7v30q0 7-7 7H13q-7 0-7-7V13q0-7 7-7z",
-  transform: "M15.500 6h25L53 28 40.500 50h-25L3 28z",
+  transform: "M15.5 6h25L53 28 40.5 50h-25L3 28z",
   join: "M18 4h20l14 14v20L38 52H18L4 38V18z",
   other: "M6 6h32l12 12v32H18L6 38z",
 };
 
-export function GemTile({ type, size }: { type: string; size: number }): ReactNode {
+interface GemTileProps {
+  type: string;
+  size: number;
+  /** A gem that writes a table must not be mistaken for one that reads it. */
+  writes?: boolean;
+}
+
+export function GemTile({ type, size, writes }: GemTileProps): ReactNode {
   const gemType = useStore((state) => state.gemTypes.find((known) => known.type === type));
   const category = gemType?.category.toLowerCase().match(/[a-z]+/)?.[0] ?? "other";
   const cut = CUTS[category] ?? CUTS.other;
-  const Icon = GEM_ICONS[gemType?.icon ?? ""] ?? Gem;
+  const Icon = writes ? ArrowDownToLine : (GEM_ICONS[gemType?.icon ?? ""] ?? Gem);
   return (
-    <span className="gem-tile" data-category={category} data-icon={gemType?.icon}>
+    <span
+      className="gem-tile"
+      data-category={writes ? "target" : category}
+      data-icon={gemType?.icon}
+    >
       <svg viewBox="0 0 56 56" width={size} height={size} aria-hidden="true">
         <path className="gem-body" d={cut} />
         <path className="gem-facet" d={cut} />
