@@ -83,5 +83,7 @@ cJSON *preview_to_json(Request *request, const Table *table, bool is_partial, un
 Handler handle_query, handle_format_sql;
 // exports.c
 Handler handle_gem_sql, handle_pipeline_sql, handle_export, handle_archive, handle_table_download;
+// imports.c
+Handler handle_describe_step, handle_pipeline_ctes;
 // commands.c
 Handler handle_typescript;

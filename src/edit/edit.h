@@ -61,6 +61,9 @@ EditFunction edit_set_table, edit_add_table, edit_update_table, edit_remove_tabl
 // How many gems name the table.
 int table_uses(Arena *arena, const Project *project, const char *table);
 
+// import/
+EditFunction edit_import_sql, edit_add_step, edit_replace_gem_sql;
+
 // layout.c
 typedef struct {
     int x, y;
