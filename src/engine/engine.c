@@ -20,7 +20,7 @@ static const Source *read_unchanged(const Query *query) {
 Table *engine_run(const Checked *checked, const Surroundings *surroundings, Error *error) {
     const Source *source = read_unchanged(checked->query);
     if (source)
-        return surroundings->read_source(surroundings->context, source, error);
+        return source_rows(surroundings, source, error);
     Arena arena = {0};
     Program program = {.arena = &arena, .error = error, .surroundings = surroundings};
     lower_program(&program, checked);

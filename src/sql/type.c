@@ -225,5 +225,5 @@ const char *type_name(Arena *arena, const Type *type) {
 }
 
 const char *type_sql(Arena *arena, const Type *type) {
-    return spell(arena, type, true);
+    return type->width ? arena_printf(arena, "CHAR(%d)", type->width) : spell(arena, type, true);
 }

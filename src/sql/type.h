@@ -44,6 +44,7 @@ typedef LIST(Field) FieldList;
 struct Type {
     TypeKind kind;
     int precision, scale;
+    int width; // of a CHAR(n) column, which is a STRING in all but padding; not compared
     IntervalUnit from, to;
     const Type *element; // of an array or a map
     FieldList fields;    // of a struct or a calendar interval
@@ -73,6 +74,11 @@ static inline const Type *map_value_type(const Type *map) {
 // The type of a nested value's item at `index`.
 static inline const Type *item_type(const Type *nested, size_t index) {
     return nested->element ? nested->element : nested->fields.at[index].type;
+}
+
+// The type of a value computed from one of this type: no longer CHAR.
+static inline const Type *without_width(const Type *type) {
+    return type->width ? type_of(TYPE_STRING) : type;
 }
 
 static inline bool is_integral(const Type *type) {

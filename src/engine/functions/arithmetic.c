@@ -152,6 +152,10 @@ static Value divide_rounding(Call *call, const Value *args, Rounding rounding) {
         return real_value(args[0].real / args[1].real);
     Value quotient;
     Int128 units;
+    // The whole part of a decimal quotient is cut to 64 bits unchecked.
+    if (rounding == ROUND_DOWN && call->types[0]->kind == TYPE_DECIMAL &&
+        decimal_divide(exact_at(call, args, 0), exact_at(call, args, 1), 0, rounding, &units))
+        return integer_value((int64_t)units);
     bool fits = involves_reals(call)
                     ? store_rounded(call, real_at(call, args, 0) / args[1].real, &quotient)
                     : decimal_divide(exact_at(call, args, 0), exact_at(call, args, 1),
@@ -185,6 +189,10 @@ static Value remainder_of(Call *call, const Value *args, bool positive) {
         rest.units = args[1].integer == -1 ? 0 : args[0].integer % args[1].integer;
     if (fits && positive && rest.units < 0 && divisor.units > 0)
         fits = decimal_add(rest, divisor, rest.scale, &rest.units);
+    else if (positive && rest.units < 0 && call->type->kind == TYPE_INT) // The JVM's sum wraps.
+        rest.units = (int32_t)(rest.units + divisor.units) % divisor.units;
+    else if (positive && rest.units < 0 && call->type->kind == TYPE_BIGINT)
+        rest.units = (int64_t)(rest.units + divisor.units) % divisor.units;
     Value result;
     return fits && store(call, rest.units, &result) ? result : overflow(call, args, "%", NULL);
 }

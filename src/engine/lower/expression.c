@@ -92,6 +92,11 @@ static Lambda lower_lambda(Lowering *lowering, const Expr *expr, int argument_co
     return lambda;
 }
 
+void drop_sites(Lowering *lowering, int count) {
+    for (int i = count; i < lowering->program->sites.count; i++)
+        lowering->program->sites.at[i]->kind = SITE_UNUSED;
+}
+
 static bool fold(Lowering *lowering, Site *site, Value *value) {
     Error attempt = {.arena = lowering->arena};
     site->call.error = &attempt;
@@ -103,6 +108,7 @@ static bool fold(Lowering *lowering, Site *site, Value *value) {
 static Sql lower_scalar(Lowering *lowering, const Implementation *implementation,
                         const Expr *expr) {
     Arena *arena = lowering->arena;
+    int first_site = lowering->program->sites.count;
     Site *site;
     const char *name = lower_site(lowering, implementation, expr, expr->args, &site);
     bool is_random = expr->function && expr->function->marks & MARK_RANDOM,
@@ -126,8 +132,10 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
         is_constant &= arg.is_constant;
     }
     Value value;
-    if (is_constant && fold(lowering, site, &value))
+    if (is_constant && fold(lowering, site, &value)) {
+        drop_sites(lowering, first_site);
         return constant(lowering, expr, value);
+    }
     EACH(capture, captures)
         PUSH(arena, args, *capture);
     lowering->risks += is_random || !(implementation->traits & (NEVER_FAILS | NULL_ON_FAILURE));

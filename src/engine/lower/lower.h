@@ -42,6 +42,8 @@ void lower_program(Program *program, const Checked *checked);
 // expression.c
 Sql lower_expression(Lowering *lowering, const Expr *expr);
 const char *lower_column(Lowering *lowering, const Column *column);
+// Notes that no statement calls the sites made since there were `count`.
+void drop_sites(Lowering *lowering, int count);
 // Past casts that don't change how a value is held.
 const Expr *skip_free_casts(const Expr *expr);
 // The value of an expression that must be known before running.

@@ -28,21 +28,45 @@ const char *join_selects(Lowering *lowering, NameList selects, const char *word)
         join_selects(lowering, (NameList){selects.at + half, selects.count - half, 0}, word));
 }
 
+// Rows that are known before running go straight into a table.
+static const char *scan_values(Lowering *lowering, const Query *query, ColumnList as,
+                               const Sql *cell) {
+    Stage *stage = stage_new(lowering);
+    Table *table = stage->table = table_new(columns_as_fields(lowering->arena, query->columns));
+    for (int row = 0; row < query->rows.count && table_add_row(table, lowering->program->error);
+         row++)
+        for (int i = 0; i < as.count; i++)
+            table_set(
+                table, i,
+                cell_from_value(lowering->arena, query->columns.at[i]->type, (cell++)->value));
+    return scan_stage(lowering, stage, as);
+}
+
 static const char *lower_values(Lowering *lowering, const Query *query, ColumnList as) {
     Arena *arena = lowering->arena;
     NameList rows = {0}, list = {0};
-    // Databricks computes every cell up front, so an error in an unused one counts.
-    int risks = lowering->risks;
+    LIST(Sql) cells = {0};
+    int first_site = lowering->program->sites.count;
+    bool is_known = true;
     EACH(row, query->rows) {
-        NameList cells = {0};
-        EACH(cell, *row)
-            PUSH(arena, cells, lower_expression(lowering, *cell).text);
-        PUSH(arena, rows, list_text(lowering, cells));
+        NameList texts = {0};
+        EACH(cell, *row) {
+            Sql sql = lower_expression(lowering, *cell);
+            is_known &= sql.is_constant;
+            PUSH(arena, cells, sql);
+            PUSH(arena, texts, sql.text);
+        }
+        PUSH(arena, rows, list_text(lowering, texts));
+    }
+    if (is_known) {
+        drop_sites(lowering, first_site);
+        list_used(lowering, &list, as);
+        return arena_printf(arena, "SELECT %s FROM %s", list_text(lowering, list),
+                            scan_values(lowering, query, as, cells.at));
     }
     for (int i = 0; i < as.count; i++)
         if (lowering->used[as.at[i]->id])
             PUSH(arena, list, arena_printf(arena, "column%d AS c%d", i + 1, as.at[i]->id));
-    lowering->risks = risks;
     return arena_printf(arena, "SELECT %s FROM (VALUES (%s))" BARRIER, list_text(lowering, list),
                         names_join(arena, rows, "),("));
 }

@@ -3,6 +3,9 @@
 #include "engine/functions/internal.h"
 #include "engine/lower/lower.h"
 
+// SQLite joins at most 64 tables in one statement.
+enum { MOST_JOINED = 60 };
+
 static Stage *stage_of_cte(const Lowering *lowering, const Cte *cte) {
     for (int i = lowering->ctes.count - 1; i >= 0; i--)
         if (lowering->ctes.at[i].cte == cte)
@@ -164,6 +167,10 @@ static const char *join_word(const Relation *join) {
     return join->is_comma ? " JOIN " : " CROSS JOIN ";
 }
 
+static int table_count(const Relation *relation) {
+    return relation->kind == RELATION_JOIN ? table_count(relation->left) + 1 : 1;
+}
+
 static const char *lower_join(Lowering *lowering, const Relation *join) {
     Arena *arena = lowering->arena;
     const Relation *first = join->join == JOIN_RIGHT ? join->right : join->left;
@@ -180,8 +187,9 @@ static const char *lower_join(Lowering *lowering, const Relation *join) {
                                           lower_filter(lowering, conjuncts, true));
     const char *right = lower_side(lowering, second, keys);
     bool may_be_looked_up = join->is_comma && first->kind != RELATION_JOIN;
-    const char *left = may_be_looked_up ? lower_side(lowering, first, (ColumnList){0})
-                                        : lower_relation(lowering, first);
+    bool is_full = !join->is_comma && table_count(first) % MOST_JOINED == 0;
+    const char *left = may_be_looked_up || is_full ? lower_side(lowering, first, (ColumnList){0})
+                                                   : lower_relation(lowering, first);
     if (only_tests)
         return arena_printf(arena,
                             "(SELECT %s FROM %s WHERE %sEXISTS (SELECT 1 FROM %s%s)" BARRIER ")",

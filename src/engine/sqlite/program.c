@@ -119,10 +119,9 @@ static bool fill(Program *program, Stage *stage) {
     EACH(input, stage->inputs)
         if (!fill(program, *input))
             return false;
-    const Surroundings *surroundings = program->surroundings;
-    replace_table(stage, stage->source ? surroundings->read_source(surroundings->context,
-                                                                   stage->source, program->error)
-                                       : run_statement(program, stage));
+    replace_table(stage, stage->source
+                             ? source_rows(program->surroundings, stage->source, program->error)
+                             : run_statement(program, stage));
     // A long chain then holds two steps at a time. Recursion reads its inputs again and again.
     EACH(input, stage->inputs)
         if (!--(*input)->readers && !program->recurses)

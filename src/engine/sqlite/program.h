@@ -38,6 +38,7 @@ typedef struct {
 
 typedef enum {
     SITE_CALL,
+    SITE_UNUSED,   // its result was known before running, so no statement calls it
     SITE_CONSTANT, // f() gives `constant`
     SITE_HOLD,     // f(x) gives x and keeps it as `constant`, which f() then gives
     SITE_MEMO, // f(0, keys…) says whether the keys are known, f() gives their value, and f(1, x)
@@ -84,6 +85,10 @@ typedef struct {
 // Returns the result's table, with a reference for the caller, or NULL.
 Table *program_run(Program *program);
 void program_free(Program *program);
+
+// source.c
+// The source's rows as a query sees them, with a reference for the caller; or NULL after an error.
+Table *source_rows(const Surroundings *surroundings, const Source *source, Error *error);
 
 // site.c, storage.c and aggregate.c
 Site *site_new(Program *program, const Implementation *implementation, const Expr *expr, int count);

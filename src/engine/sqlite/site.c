@@ -100,6 +100,8 @@ Value call_lambda(Call *call, int index, const Value *variables) {
 // ahead of its guard.
 int site_register(Program *program, int number) {
     Site *site = program->sites.at[number];
+    if (site->kind == SITE_UNUSED)
+        return SQLITE_OK;
     const char *name = arena_printf(program->arena, "f%d", number);
     if (site->kind != SITE_CALL)
         return storage_register(program->db, name, site);

@@ -131,7 +131,7 @@ static Expr *check_any_call(Checker *checker, const Expr *syntax, const Function
         type = define_call(checker, call, function->define);
     if (failed(checker->error) || !type)
         return check_fail(checker, "INTERNAL_ERROR", call->span, "%s has no type.", call->name);
-    call->type = type;
+    call->type = without_width(type);
     if (!type_is_modest(type, 0, &(int){0}))
         return check_fail(checker, LIMIT_EXCEEDED, call->span,
                           "This value's type is nested too deeply.");

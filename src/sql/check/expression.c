@@ -55,7 +55,7 @@ static const Type *widen(Checker *checker, Expr **exprs, int count, const char *
     }
     for (int i = 0; i < count; i++)
         exprs[i] = coerce(checker, exprs[i], common);
-    return common;
+    return without_width(common);
 }
 
 const Type *unify(Checker *checker, Expr **exprs, int count, const char *what) {
@@ -160,6 +160,7 @@ SortKeyList check_sort_keys(Checker *checker, SortKeyList syntax) {
 static Expr *check_cast(Checker *checker, const Expr *syntax) {
     Expr *cast = checked_copy(checker, syntax);
     const Type *from = cast->args.at[0]->type;
+    cast->type = without_width(cast->type);
     bool foreign = type_contains(from, TYPE_OTHER) || type_contains(cast->type, TYPE_OTHER);
     if (foreign || can_cast(from, cast->type))
         return cast;
@@ -212,7 +213,7 @@ Expr *check_field(Checker *checker, Expr *base, const char *name, Span span) {
     Expr *expr = expr_new(arena, EXPR_FIELD, span);
     PUSH(arena, expr->args, base);
     const Type *type = record->fields.at[index].type;
-    expr->type = record == base->type ? type : type_array(arena, type);
+    expr->type = record == base->type ? without_width(type) : type_array(arena, type);
     expr->name = name;
     expr->field = index;
     expr->is_checked = true;

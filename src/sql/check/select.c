@@ -240,7 +240,13 @@ void check_select(Checker *checker, const Scope *outer) {
     Scope aliases = alias_scope(checker, outer, (ColumnList){0});
     Scope input_then_aliases = {.parent = &aliases, .bindings = input.bindings};
     check_group_by(checker, &input_then_aliases);
-    Scope aliases_then_input = alias_scope(checker, &input, query->keys);
+    // After grouping sets, Databricks no longer sees the columns inside a computed key.
+    Scope keys = {.parent = outer};
+    EACH(binding, input.bindings)
+        if (column_index(query->keys, binding->column) >= 0 || binding->column->is_inline)
+            PUSH(checker->arena, keys.bindings, *binding);
+    Scope aliases_then_input =
+        alias_scope(checker, query->sets.count ? &keys : &input, query->keys);
     checker->scope = &aliases_then_input;
     query->having =
         check_condition(checker, syntax->having, (Clause){"HAVING", .aggregates = true});

@@ -1,4 +1,5 @@
 // Logic, comparison and the other operators that are not arithmetic.
+#include "base/text.h"
 #include "sql/check/checker.h"
 #include "sql/coerce.h"
 #include "sql/functions/resolvers.h"
@@ -19,8 +20,36 @@ static bool items_are_comparable(const Type *a, const Type *b) {
     return !a->element || items_are_comparable(a->element, b->element);
 }
 
+// A CHAR column and the literals or other CHAR columns that it meets are padded to one width.
+static void pad_to_widest(Checker *checker, Expr *call) {
+    int widest = 0, columns = 0;
+    EACH(each, call->args) {
+        const Expr *arg = *each;
+        bool is_char = arg->column && !arg->column->variable && arg->type->width;
+        if (!is_char && !constant_string(arg) && arg->type->kind != TYPE_NULL)
+            return;
+        columns += is_char;
+        widest = MAX(widest, is_char                ? arg->type->width
+                             : constant_string(arg) ? (int)utf8_length(arg->value.bytes)
+                                                    : 0);
+    }
+    if (!columns || (expr_is_call(call, "in") && (columns > 1 || !call->args.at[0]->column)))
+        return;
+    EACH(arg, call->args) {
+        const char *text = constant_string(*arg);
+        if (text)
+            *arg = expr_string(checker->arena,
+                               arena_printf(checker->arena, "%s%*s", text,
+                                            widest - (int)utf8_length((*arg)->value.bytes), ""));
+        else if ((*arg)->column && (*arg)->type->width < widest)
+            *arg = check_call(checker, expr_call(checker->arena, "rpad", *arg,
+                                                 expr_integer(checker->arena, widest), NULL));
+    }
+}
+
 static const Type *resolve_comparison(Checker *checker, Expr *call) {
     const Type *a = call->args.at[0]->type, *b = call->args.at[1]->type;
+    pad_to_widest(checker, call);
     if (!expr_is_call(call, "in")) {
         if (is_nested(a) && !items_are_comparable(a, b))
             return reject_call(checker, call, "%s can't be compared with %s. Cast one of them.",

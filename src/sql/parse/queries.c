@@ -246,10 +246,9 @@ Query *read_values(Parser *parser) {
     Query *query = NEW(parser->arena, Query);
     query->kind = QUERY_VALUES;
     do {
-        bool parenthesized = at(parser, "(");
         Expr *row = read_expression(parser);
         ExprList cells = {0};
-        if (parenthesized && expr_is_call(row, "struct"))
+        if (expr_is_call(row, "struct"))
             cells = row->args;
         else
             PUSH(parser->arena, cells, row);

@@ -3,6 +3,8 @@
 #include "sql/interval.h"
 #include "sql/parse/parser.h"
 
+enum { WIDEST_CHAR = 10000 };
+
 static const struct {
     const char *words;
     TypeKind kind;
@@ -122,14 +124,18 @@ const Type *read_type(Parser *parser) {
     if (accept(parser, "INTERVAL"))
         return parser->token->kind == TOKEN_WORD ? read_interval_type(parser)
                                                  : type_of(TYPE_CALENDAR_INTERVAL);
-    // In a query, Databricks treats these as STRING and ignores the length.
     if (accept(parser, "VARCHAR") || accept(parser, "CHAR") || accept(parser, "CHARACTER")) {
         if (!accept(parser, "("))
             parser_fail(parser, "DATATYPE_MISSING_SIZE", span_from(parser, word),
                         "This type needs a length, as in VARCHAR(20). STRING needs none.");
-        read_size(parser);
+        Type text = {.kind = TYPE_STRING, .width = read_size(parser)};
         expect(parser, ")");
-        return type_of(TYPE_STRING);
+        if (token_is(word, "VARCHAR"))
+            return type_of(TYPE_STRING);
+        if (text.width > WIDEST_CHAR)
+            parser_fail(parser, LIMIT_EXCEEDED, span_from(parser, word),
+                        "CHAR is limited to %d characters. Use STRING.", WIDEST_CHAR);
+        return CLONE(parser->arena, &text);
     }
     if (token_in(word, " variant geography geometry object time ")) {
         Type other = {.kind = TYPE_OTHER, .name = read_name(parser)};

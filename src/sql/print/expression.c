@@ -16,8 +16,10 @@ static const Expr *visible(const Printer *printer, const Expr *expr) {
 }
 
 // ucase(x) stays a call, but so does like(x, y): only the operator's own name prints as one.
+// Shifts are always calls, because Spark misreads >> anywhere after the word array, map or struct.
 static bool is_operator(const Expr *expr) {
     return expr->kind == EXPR_CALL && expr->function->symbol &&
+           expr->function->precedence != PRECEDENCE_SHIFT &&
            same_text(expr->name, expr->function->name);
 }
 
@@ -175,7 +177,10 @@ static void put_arguments(Printer *printer, const Expr *call) {
 }
 
 static void put_call(Printer *printer, const Expr *call) {
-    put(printer, call->function->is_declared ? quote_path(printer->arena, call->path) : call->name);
+    const Function *function = call->function;
+    put(printer, function->is_declared                      ? quote_path(printer->arena, call->path)
+                 : function->precedence == PRECEDENCE_SHIFT ? function->aliases[0]
+                                                            : call->name);
     put(printer, call->distinct ? "(DISTINCT " : "(");
     if (expr_is_call(call, "count") && !call->args.count)
         put(printer, printer->spellings ? "*" : "1");
@@ -223,25 +228,31 @@ static void put_predicate(Printer *printer, const Expr *expr, bool negated) {
     }
 }
 
-static void put_chain(Printer *printer, const Expr *call) {
-    size_t start = printer->out->length;
-    printer->indent++;
+// (a OR b) OR c is one chain, just as the parser reads it without its parentheses.
+static void put_links(Printer *printer, const Expr *call) {
     for (int i = 0; i < call->args.count; i++) {
+        const Expr *link = visible(printer, call->args.at[i]);
         if (i) {
             new_line(printer);
             buffer_printf(printer->out, "%s ", call->function->symbol);
         }
-        // An AND inside an OR needs no parentheses, but readers do.
-        bool same = expr_is_call(visible(printer, call->args.at[i]), call->name);
-        put_expression(printer, call->args.at[i], same && !i ? PRECEDENCE_NONE : PRECEDENCE_NOT);
+        if (!i && expr_is_call(link, call->name))
+            put_links(printer, link);
+        else // An AND inside an OR needs no parentheses, but readers do.
+            put_expression(printer, call->args.at[i], PRECEDENCE_NOT);
     }
+}
+
+static void put_chain(Printer *printer, const Expr *call) {
+    size_t start = printer->out->length;
+    printer->indent++;
+    put_links(printer, call);
     printer->indent--;
     join_if_short(printer, start);
 }
 
 void put_condition(Printer *printer, const Expr *condition) {
-    ExprList conjuncts = {0};
-    expr_collect_conjuncts(printer->arena, (Expr *)condition, &conjuncts);
+    ExprList conjuncts = guarded_conjuncts(&printer->guards, printer->query, (Expr *)condition);
     size_t start = printer->out->length;
     bool several = conjuncts.count > 1;
     printer->indent += several;
@@ -360,7 +371,24 @@ static void put_bare(Printer *printer, const Expr *expr) {
     }
 }
 
+static const Column *alias_for_key(const Printer *printer, const Expr *expr) {
+    const Query *query = printer->query;
+    EACH(result, query->columns) {
+        if ((*result)->is_unnamed || !expr_equal((*result)->definition, expr))
+            continue;
+        EACH(key, query->keys)
+            if ((*key)->is_inline && expr_uses_any(printer->arena, expr, (ColumnList){key, 1, 0}))
+                return *result;
+    }
+    return NULL;
+}
+
 void put_expression(Printer *printer, const Expr *expr, Precedence weakest) {
+    const Column *alias = printer->prefers_aliases ? alias_for_key(printer, expr) : NULL;
+    if (alias) {
+        put_name(printer, alias->name);
+        return;
+    }
     expr = visible(printer, expr);
     bool parenthesized = precedence_of(printer, expr) < weakest;
     // In the names that Databricks makes up, every operator has its parentheses.

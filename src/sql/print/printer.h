@@ -20,9 +20,10 @@ typedef struct {
     Spelling *spellings; // by column id; NULL when printing a label
     const Query *query;  // the SELECT being printed
     bool in_order_by;
-    NameList qualifiers; // of the relations in scope
-    Map cte_names;       // those that a new CTE must not hide
-    Map *renamed_ctes;   // by the CTE's address
+    bool prefers_aliases; // HAVING after grouping sets finds a computed key only by its alias
+    NameList qualifiers;  // of the relations in scope
+    Map cte_names;        // those that a new CTE must not hide
+    Map *renamed_ctes;    // by the CTE's address
     Guards guards;
     Map given; // the Hazards of the options' named queries, by folded name
 } Printer;

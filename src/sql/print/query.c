@@ -70,7 +70,7 @@ static void put_rows(Printer *printer, ExprRows rows) {
         put(printer, row == rows.at ? "" : ",");
         new_line(printer);
         // A lone struct in parentheses would be taken for the row itself.
-        bool wrapped = row->count == 1 && row->at[0]->type->kind == TYPE_STRUCT;
+        bool wrapped = row->count == 1 && expr_is_call(expr_as_written(row->at[0]), "struct");
         put(printer, wrapped ? "struct(" : "(");
         EACH(cell, *row) {
             put(printer, cell == row->at ? "" : ", ");
@@ -100,7 +100,13 @@ static void put_join(Printer *printer, const Relation *join) {
     put(printer, right->kind == RELATION_JOIN ? "(" : right->is_lateral ? "LATERAL " : "");
     put_relation(printer, right);
     put(printer, right->kind == RELATION_JOIN ? ")" : "");
-    if (join->condition) {
+    // Without a condition, Spark forgets that a lateral join to a generator is a left one.
+    if (!join->condition && right->call && right->is_lateral && (pads || join->join == JOIN_LEFT))
+        put(printer, " ON TRUE");
+    if (join->condition && right->call && join->condition->kind == EXPR_LITERAL) {
+        put(printer, " ON ");
+        put_expression(printer, join->condition, PRECEDENCE_NONE);
+    } else if (join->condition) {
         size_t start = printer->out->length;
         printer->indent++;
         new_line(printer);
@@ -266,7 +272,9 @@ static void put_select(Printer *printer, const Query *query, bool named) {
         new_line(printer);
         put(printer, "HAVING TRUE");
     }
+    printer->prefers_aliases = query->sets.count > 0;
     put_clause(printer, "HAVING ", query->having);
+    printer->prefers_aliases = false;
     put_clause(printer, "QUALIFY ", query->qualify);
     if (query->order.count) {
         new_line(printer);
@@ -374,10 +382,10 @@ static void put_with(Printer *printer, const Query *query, NamedQueryList given)
 
 static void put_whole(Printer *printer, const Query *query, bool named, NamedQueryList given) {
     const Query *around = printer->query;
-    bool in_order_by = printer->in_order_by;
+    bool in_order_by = printer->in_order_by, prefers_aliases = printer->prefers_aliases;
     int qualifiers = printer->qualifiers.count;
     printer->query = query = qualify_as_subquery(printer->arena, query);
-    printer->in_order_by = false;
+    printer->in_order_by = printer->prefers_aliases = false;
     put_with(printer, query, given);
     switch (query->kind) {
     case QUERY_SELECT: put_select(printer, query, named); break;
@@ -388,6 +396,7 @@ static void put_whole(Printer *printer, const Query *query, bool named, NamedQue
     }
     printer->query = around;
     printer->in_order_by = in_order_by;
+    printer->prefers_aliases = prefers_aliases;
     printer->qualifiers.count = qualifiers;
 }
 

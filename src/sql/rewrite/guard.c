@@ -1,7 +1,6 @@
 #include "sql/rewrite/guard.h"
 
 #include "base/text.h"
-#include "sql/coerce.h"
 #include "sql/function.h"
 
 static bool varies(const Expr *expr) {
@@ -11,12 +10,9 @@ static bool varies(const Expr *expr) {
 // Whether some values make this step fail. Overflow is left out: nobody filters to prevent it.
 static bool is_fragile(Arena *arena, const Expr *expr) {
     if (expr->kind == EXPR_CAST) {
-        const Type *from = expr->args.at[0]->type;
-        bool narrows = !expr->is_implicit && is_numeric(from) && !is_floating(expr->type) &&
-                       !is_lossless(from, expr->type);
-        bool reads_text = from->kind == TYPE_STRING && form_of(expr->type) != FORM_BYTES;
-        return !expr->is_try && expr->type->kind != TYPE_STRING && (reads_text || narrows) &&
-               expr_has(arena, expr, varies);
+        bool reads_text =
+            expr->args.at[0]->type->kind == TYPE_STRING && form_of(expr->type) != FORM_BYTES;
+        return !expr->is_try && reads_text && expr_has(arena, expr, varies);
     }
     if (expr->kind != EXPR_CALL || expr->function->kind != FUNCTION_SCALAR)
         return false;
@@ -37,38 +33,44 @@ static bool is_fragile(Arena *arena, const Expr *expr) {
            (has_tolerant_form && expr_has(arena, expr, varies));
 }
 
-static bool may_fail(Guards *guards, const Expr *expr) {
+// Without `own`, only the columns that it reads count, and not its own steps.
+static bool may_fail(Guards *guards, const Expr *expr, bool own) {
     const Column *column = expr->column;
     if (column && column->is_inline) {
         // Aggregates and windows are computed in their place, and only their results move.
         const Expr *definition = column->definition;
         bool is_step = definition->function && definition->function->kind != FUNCTION_SCALAR;
-        return !is_step && may_fail(guards, definition);
+        return !is_step && may_fail(guards, definition, own);
     }
     if (column)
         return guards->may_fail[column->id];
     EACH(arg, expr->args)
-        if (may_fail(guards, *arg))
+        if (may_fail(guards, *arg, own))
             return true;
-    return is_fragile(guards->arena, expr);
+    return own && is_fragile(guards->arena, expr);
 }
 
-// Notes which of the relation's columns may fail, and says whether it drops rows.
-static bool study(Guards *guards, const Relation *relation) {
+// Notes which of the relation's columns may fail, and adds its other hazards to `found`.
+static void study(Guards *guards, const Relation *relation, Hazards *found) {
     if (!relation)
-        return false;
+        return;
     if (relation->kind == RELATION_JOIN) {
-        bool left = study(guards, relation->left), right = study(guards, relation->right);
-        return left || right || relation->join != JOIN_FULL;
+        study(guards, relation->left, found);
+        study(guards, relation->right, found);
+        found->drops_rows |= relation->join != JOIN_FULL;
+        return;
     }
     const Query *query = relation->cte ? relation->cte->query : relation->query;
     const Hazards *hazards = query ? query_hazards(guards, query)
                              : relation->source
                                  ? guards->of_source(guards->context, relation->source)
                                  : NULL;
-    for (int i = 0; hazards && hazards->may_fail && i < relation->columns.count; i++)
+    if (!hazards)
+        return;
+    for (int i = 0; hazards->may_fail && i < relation->columns.count; i++)
         guards->may_fail[relation->columns.at[i]->id] = hazards->may_fail[i];
-    return hazards && hazards->drops_rows;
+    found->drops_rows |= hazards->drops_rows;
+    found->has_totals |= hazards->has_totals;
 }
 
 const Hazards *query_hazards(Guards *guards, const Query *query) {
@@ -79,21 +81,28 @@ const Hazards *query_hazards(Guards *guards, const Query *query) {
     Hazards *hazards = entry->value = NEW(guards->arena, Hazards);
     EACH(cte, query->ctes)
         query_hazards(guards, (*cte)->query);
-    bool drops = study(guards, query->from) || query->where || query->having || query->qualify ||
-                 query->kind == QUERY_EXCEPT || query->kind == QUERY_INTERSECT;
-    bool *failing = NEW_ARRAY(guards->arena, bool, query->columns.count);
+    Hazards found = {
+        .drops_rows = query->where || query->having || query->qualify ||
+                      query->kind == QUERY_EXCEPT || query->kind == QUERY_INTERSECT,
+        .has_totals = query->aggregates.count || query->windows.count,
+        .may_fail = NEW_ARRAY(guards->arena, bool, query->columns.count),
+    };
+    study(guards, query->from, &found);
     EACH(operand, query->operands) {
         const Hazards *part = query_hazards(guards, *operand);
-        drops |= part->drops_rows;
+        found.drops_rows |= part->drops_rows;
+        found.has_totals |= part->has_totals;
         for (int i = 0; part->may_fail && i < query->columns.count; i++)
-            failing[i] |= part->may_fail[i];
+            found.may_fail[i] |= part->may_fail[i];
     }
+    // A step that no guard precedes meets every row in the preview too.
     for (int i = 0; i < query->columns.count && query->kind == QUERY_SELECT; i++) {
         const Column *column = query->columns.at[i];
-        failing[i] = guards->may_fail[column->id] = may_fail(guards, column->definition);
+        found.may_fail[i] = guards->may_fail[column->id] =
+            may_fail(guards, column->definition, found.drops_rows);
     }
     // Nothing moves below a LIMIT.
-    *hazards = query->limit ? (Hazards){0} : (Hazards){drops, failing};
+    *hazards = query->limit ? (Hazards){0} : found;
     return hazards;
 }
 
@@ -114,13 +123,14 @@ static bool has_query(const Expr *expr) {
 bool needs_pin(Guards *guards, const Query *query, ExprList conjuncts, int index) {
     Arena *arena = guards->arena;
     const Expr *conjunct = conjuncts.at[index];
-    bool is_guarded = study(guards, query->from);
-    // A subquery becomes a join, after the rest of its clause.
-    for (int i = 0; i < index && !is_guarded; i++)
-        is_guarded = expr_has(arena, conjuncts.at[i], has_query);
-    return is_guarded && may_fail(guards, conjunct) && !is_link(arena, conjunct, query->from) &&
-           !expr_has(arena, conjunct, has_query) && !query->outer.count &&
-           !expr_uses_any(arena, conjunct, query->aggregates);
+    Hazards input = {0};
+    study(guards, query->from, &input);
+    bool is_guarded = input.drops_rows || (index && input.has_totals);
+    for (int i = 0; i < index && query->having; i++)
+        is_guarded |= expr_uses_any(arena, conjuncts.at[i], query->aggregates);
+    return is_guarded && may_fail(guards, conjunct, true) &&
+           !is_link(arena, conjunct, query->from) && !expr_has(arena, conjunct, has_query) &&
+           !query->outer.count && !expr_uses_any(arena, conjunct, query->aggregates);
 }
 
 static Expr *boolean_call(Arena *arena, const char *name, ExprList args) {
@@ -135,34 +145,72 @@ static Expr *all_of(Arena *arena, ExprList conjuncts) {
     return conjuncts.count == 1 ? conjuncts.at[0] : boolean_call(arena, "and", conjuncts);
 }
 
+// Without coalesce, Spark would turn the CASE back into AND.
+static Expr *behind(Arena *arena, ExprList guards, ExprList fragile) {
+    ExprList choices = {0};
+    Expr *choice = expr_new(arena, EXPR_CASE, NO_SPAN);
+    PUSH(arena, choice->args, all_of(arena, guards));
+    PUSH(arena, choice->args, all_of(arena, fragile));
+    PUSH(arena, choices, choice);
+    PUSH(arena, choices, expr_literal(arena, type_of(TYPE_BOOLEAN), integer_value(false)));
+    return boolean_call(arena, "coalesce", choices);
+}
+
+static bool is_behind(const Expr *conjunct) {
+    return expr_is_call(conjunct, "coalesce") && conjunct->args.at[0]->kind == EXPR_CASE;
+}
+
+// From a = b Spark infers a copy of the CASE with a for b, and tests that first. It infers nothing
+// from a <=> b.
+static void add_without_inference(Arena *arena, ExprList *conjuncts, Expr *conjunct) {
+    if (!expr_is_call(conjunct, "=")) {
+        PUSH(arena, *conjuncts, conjunct);
+        return;
+    }
+    PUSH(arena, *conjuncts, boolean_call(arena, "<=>", conjunct->args));
+    PUSH(arena, *conjuncts, boolean_call(arena, "isnotnull", (ExprList){conjunct->args.at, 1, 0}));
+}
+
 Expr *guarded_join_condition(Guards *guards, const Relation *join) {
     Arena *arena = guards->arena;
-    ExprList conjuncts = {0}, safe = {0}, fragile = {0}, branch = {0}, choice = {0};
-    study(guards, join);
+    ExprList conjuncts = {0}, safe = {0}, fragile = {0}, result = {0};
+    study(guards, join, &(Hazards){0});
     expr_collect_conjuncts(arena, join->condition, &conjuncts);
     EACH(each, conjuncts) {
         Expr *conjunct = *each;
-        bool is_behind_case =
-            expr_is_call(conjunct, "coalesce") && conjunct->args.at[0]->kind == EXPR_CASE;
         bool is_one_sided = !expr_uses_any(arena, conjunct, join->left->columns) ||
                             !expr_uses_any(arena, conjunct, join->right->columns);
-        if (is_one_sided && !is_behind_case && may_fail(guards, conjunct))
+        if (is_one_sided && !is_behind(conjunct) && may_fail(guards, conjunct, true))
             PUSH(arena, fragile, conjunct);
         else
             PUSH(arena, safe, conjunct);
     }
     if (!fragile.count || !safe.count)
         return join->condition;
-    // Without coalesce, Spark would turn the CASE back into AND.
-    Expr *behind = expr_new(arena, EXPR_CASE, NO_SPAN);
-    PUSH(arena, branch, all_of(arena, safe));
-    PUSH(arena, branch, all_of(arena, fragile));
-    behind->args = branch;
-    PUSH(arena, choice, behind);
-    PUSH(arena, choice, expr_literal(arena, type_of(TYPE_BOOLEAN), integer_value(false)));
-    safe.capacity = 0;
-    PUSH(arena, safe, boolean_call(arena, "coalesce", choice));
-    return all_of(arena, safe);
+    EACH(conjunct, safe)
+        add_without_inference(arena, &result, *conjunct);
+    PUSH(arena, result, behind(arena, safe, fragile));
+    return all_of(arena, result);
+}
+
+ExprList guarded_conjuncts(Guards *guards, const Query *query, Expr *condition) {
+    Arena *arena = guards->arena;
+    ExprList all = {0}, plain = {0}, subqueries = {0}, fragile = {0};
+    study(guards, query->from, &(Hazards){0});
+    expr_collect_conjuncts(arena, condition, &all);
+    EACH(conjunct, all) {
+        if (expr_has(arena, *conjunct, has_query))
+            PUSH(arena, subqueries, *conjunct);
+        else if (subqueries.count && may_fail(guards, *conjunct, true) &&
+                 !is_link(arena, *conjunct, query->from))
+            PUSH(arena, fragile, *conjunct);
+        else
+            PUSH(arena, plain, *conjunct);
+    }
+    if (!fragile.count || query->outer.count)
+        return all;
+    PUSH(arena, plain, behind(arena, subqueries, fragile));
+    return plain;
 }
 
 const Expr *pinned_condition(const Expr *syntax) {

@@ -14,7 +14,8 @@
 // What a query's readers need to know of it.
 typedef struct {
     bool drops_rows;
-    bool *may_fail; // by result column: computing it may fail, wherever Spark inlines it
+    bool has_totals; // a condition on a total or a window stays, while the next one may move
+    bool *may_fail;  // by result column: computing it relies on a guard, wherever Spark inlines it
 } Hazards;
 
 // Set `arena`, and `known`'s too.
@@ -31,7 +32,9 @@ typedef struct {
 const Hazards *query_hazards(Guards *guards, const Query *query);
 // Whether that conjunct of the query's WHERE or HAVING must be pinned.
 bool needs_pin(Guards *guards, const Query *query, ExprList conjuncts, int index);
-// ON allows no pin. A conjunct that must stay behind those before it is put in a CASE with them.
+// A pin is no use in ON, nor after a subquery in the same clause. What must come last there goes
+// into a CASE, behind the rest.
 Expr *guarded_join_condition(Guards *guards, const Relation *join);
+ExprList guarded_conjuncts(Guards *guards, const Query *query, Expr *condition);
 // The condition inside the syntax of a pinned one; NULL for any other expression.
 const Expr *pinned_condition(const Expr *syntax);
