@@ -93,6 +93,7 @@ public class NamedCatalog implements StagingTableCatalog, SupportsNamespaces {
     @Override
     public Identifier[] listTables(String[] schema) throws NoSuchNamespaceException {
         return Arrays.stream(delta.listTables(stored(schema)))
+                .filter(table -> table.namespace().length > 0) // not temporary views
                 .map(table -> Identifier.of(schema, table.name()))
                 .toArray(Identifier[]::new);
     }

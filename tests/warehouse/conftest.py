@@ -48,3 +48,13 @@ def spark(tmp_path_factory):
     session.sparkContext.setLogLevel("OFF")
     yield session
     session.stop()
+
+
+@pytest.fixture
+def warehouse(spark):
+    """Spark, with nothing in its catalogs but the schema that every warehouse starts with."""
+    for catalog in CATALOGS:
+        for (schema,) in spark.sql(f"SHOW SCHEMAS IN {catalog}").collect():
+            spark.sql(f"DROP SCHEMA {catalog}.`{schema}` CASCADE")
+    spark.sql("CREATE SCHEMA main.default")
+    return spark
