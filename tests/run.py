@@ -82,7 +82,7 @@ def lint() -> Tally:
     checks = [
         check("clang-format", [tools / "clang-format", "--dry-run", "--Werror", *c_files]),
         clang_tidy(sorted(ROOT.glob("src/**/*.c"))),
-        check("Biome", ["npm", "run", "lint"], WEB),
+        check("Biome", ["npm", "run", "lint", "--", "../tests/bench", "../wasm"], WEB),
         check("tsc", ["npm", "run", "typecheck"], WEB),
         check("ruff check", [tools / "ruff", "check"]),
         check("ruff format", [tools / "ruff", "format", "--diff"]),
