@@ -6,7 +6,7 @@
 // Any separator that reading could pick is quoted, so that it picks the comma.
 static bool needs_quotes(Bytes text) {
     for (size_t i = 0; i < text.length; i++) {
-        if (memchr(",;|\t\"\r\n", text.at[i], 7))
+        if (text.at[i] && strchr(",;|\t\"\r\n", text.at[i]))
             return true;
     }
     return !text.length || bytes_trim(text).length != text.length;

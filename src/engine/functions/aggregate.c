@@ -100,8 +100,10 @@ static void first_step(Call *call, void *state, const Value *args) {
 // Of rows that tie, the last wins.
 static void pick_by(Call *call, Pick *pick, const Value *args, int direction) {
     const Type *key = call->types[1];
-    if (!args[1].is_null && (!pick->is_set || value_compare(key, args[1], pick->key) * direction >= 0))
-        *pick = (Pick){value_copy(call->kept, call->type, args[0]), true, value_copy(call->kept, key, args[1])};
+    if (!args[1].is_null &&
+        (!pick->is_set || value_compare(key, args[1], pick->key) * direction >= 0))
+        *pick = (Pick){value_copy(call->kept, call->type, args[0]), true,
+                       value_copy(call->kept, key, args[1])};
 }
 
 static void min_by_step(Call *call, void *state, const Value *args) {
@@ -112,12 +114,13 @@ static void max_by_step(Call *call, void *state, const Value *args) {
     pick_by(call, state, args, 1);
 }
 
-#define BITWISE_STEP(name, operator) \
-    static void name(Call *call, void *state, const Value *args) { \
-        (void)call; \
-        Pick *pick = state; \
-        pick->value.integer = pick->is_set ? pick->value.integer operator args[0].integer : args[0].integer; \
-        pick->is_set = true; \
+#define BITWISE_STEP(name, operator)                                                       \
+    static void name(Call *call, void *state, const Value *args) {                         \
+        (void)call;                                                                        \
+        Pick *pick = state;                                                                \
+        pick->value.integer =                                                              \
+            pick->is_set ? pick->value.integer operator args[0].integer : args[0].integer; \
+        pick->is_set = true;                                                               \
     }
 
 BITWISE_STEP(and_step, &)

@@ -50,16 +50,18 @@ typedef struct {
 
 static void mode_step(Call *call, void *state, const Value *args) {
     Mode *mode = state;
-if (call->count > 1 && args[1].is_null)
-call_fail(call, "DATATYPE_MISMATCH", "The second argument of mode must be TRUE or FALSE.");
-if (args[0].is_null)
-return;
-SortKeyList within = call->expr->within;
-    bool prefers_lowest = within.count ? !within.at[0].descending : call->count == 1 || args[1].integer;
+    if (call->count > 1 && args[1].is_null)
+        call_fail(call, "DATATYPE_MISMATCH", "The second argument of mode must be TRUE or FALSE.");
+    if (args[0].is_null)
+        return;
+    SortKeyList within = call->expr->within;
+    bool prefers_lowest =
+        within.count ? !within.at[0].descending : call->count == 1 || args[1].integer;
     MapEntry *entry = entry_for(call, &mode->counts, call->type, args[0]);
     int64_t *count = entry->value = entry->value ? entry->value : NEW(call->kept, int64_t);
     if (++*count > mode->most ||
-        (*count == mode->most && (value_compare(call->type, args[0], mode->best) < 0) == prefers_lowest)) {
+        (*count == mode->most &&
+         (value_compare(call->type, args[0], mode->best) < 0) == prefers_lowest)) {
         mode->most = *count;
         keep(call, &mode->best, call->type, args[0]);
     }
@@ -152,18 +154,22 @@ static bool is_function(const Call *call, const char *name) {
 }
 
 static double as_real(const Type *type, Value value) {
-    return is_floating(type) ? value.real
+    return is_floating(type)            ? value.real
            : type->kind == TYPE_DECIMAL ? decimal_to_double((Decimal){value.units, type->scale})
                                         : (double)value.integer;
 }
 
 static Value from_real(Call *call, const Type *type, double real) {
     // The warehouse makes this decimal from a DOUBLE and keeps the DOUBLE's places, so 850.20 turns
-// into the text 850.2 or 850.20 depending on its plan.
-if (type->kind == TYPE_DECIMAL && decimal_from_double(real).scale != type->scale)
-return call_fail(call, UNSUPPORTED, "The preview can't tell how many decimals the warehouse gives this estimate. Cast the values to DOUBLE, or use percentile.");
-if (type->kind == TYPE_DECIMAL) return cast_value(call, type_of(TYPE_DOUBLE), type, real_value(real));
-    return is_floating(type) ? real_value(real) : integer_value(real >= 0x1p63 ? INT64_MAX : (int64_t)real);
+    // into the text 850.2 or 850.20 depending on its plan.
+    if (type->kind == TYPE_DECIMAL && decimal_from_double(real).scale != type->scale)
+        return call_fail(call, UNSUPPORTED,
+                         "The preview can't tell how many decimals the warehouse gives this "
+                         "estimate. Cast the values to DOUBLE, or use percentile.");
+    if (type->kind == TYPE_DECIMAL)
+        return cast_value(call, type_of(TYPE_DOUBLE), type, real_value(real));
+    return is_floating(type) ? real_value(real)
+                             : integer_value(real >= 0x1p63 ? INT64_MAX : (int64_t)real);
 }
 
 static void check_fraction(Call *call, Value fraction) {
@@ -174,7 +180,8 @@ static void check_fraction(Call *call, Value fraction) {
 
 static void read_fractions(Call *call, Distribution *distribution, const Value *args) {
     int at = !call->expr->within.count;
-    const Type *type = distribution->fraction_type = call->count > 1 ? call->types[at] : type_of(TYPE_DOUBLE);
+    const Type *type = distribution->fraction_type =
+        call->count > 1 ? call->types[at] : type_of(TYPE_DOUBLE);
     Value given = call->count > 1 ? args[at] : real_value(0.5);
     keep(call, &distribution->fractions, type, given);
     for (size_t i = 0; i < (type->element ? given.count : 1); i++)
@@ -191,7 +198,8 @@ static void percentile_step(Call *call, void *state, const Value *args) {
     if (is_function(call, "approx_percentile"))
         distribution->accuracy = call->count > 2 ? args[2].integer : USUAL_ACCURACY;
     else if (call->count > 2 && (weight = args[2].integer) < 0)
-        call_fail(call, "NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "A frequency can't be negative, as %lld is.", (long long)weight);
+        call_fail(call, "NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION",
+                  "A frequency can't be negative, as %lld is.", (long long)weight);
     if (weight > 0 && call_has_room(call, (uint64_t)distribution->points.count * sizeof(Point)))
         PUSH(call->kept, distribution->points, (Point){as_real(call->types[at], args[at]), weight});
 }
@@ -246,7 +254,8 @@ static double percentile_at(const Call *call, const Distribution *distribution, 
     if (distribution->accuracy || is_function(call, "percentile_disc"))
         return value_at(call, distribution, MAX(ceil(fraction * total), 1) - 1);
     double position = (total - 1) * fraction, below = floor(position), above = ceil(position);
-    double lower = value_at(call, distribution, below), higher = value_at(call, distribution, above);
+    double lower = value_at(call, distribution, below),
+           higher = value_at(call, distribution, above);
     return lower == higher ? lower : (above - position) * lower + (position - below) * higher;
 }
 
@@ -255,22 +264,26 @@ static Value percentile_result(Call *call, void *state) {
     if (!distribution->points.count)
         return NULL_VALUE;
     // Below this the warehouse's summary keeps every value; above, it depends on the partitions.
-    if (is_function(call, "approx_percentile") && 2 * (int64_t)distribution->points.count >= distribution->accuracy)
-        return call_fail(call, UNSUPPORTED,
-                         "The preview can't tell the warehouse's estimate for %s values. Give an accuracy over "
-                         "twice that as the third argument, or use percentile.",
-                         count_text(call->arena, distribution->points.count));
+    if (is_function(call, "approx_percentile") &&
+        2 * (int64_t)distribution->points.count >= distribution->accuracy)
+        return call_fail(
+            call, UNSUPPORTED,
+            "The preview can't tell the warehouse's estimate for %s values. Give an accuracy over "
+            "twice that as the third argument, or use percentile.",
+            count_text(call->arena, distribution->points.count));
     sort_points(call, distribution);
     Value fractions = distribution->fractions;
     if (!distribution->fraction_type->element)
         return from_real(call, call->type, percentile_at(call, distribution, fractions.real));
     Value results = nested_value(call->arena, fractions.count);
     for (size_t i = 0; i < fractions.count; i++)
-        results.items[i] = from_real(call, call->type->element, percentile_at(call, distribution, fractions.items[i].real));
+        results.items[i] = from_real(call, call->type->element,
+                                     percentile_at(call, distribution, fractions.items[i].real));
     return fractions.count ? results : NULL_VALUE;
 }
 
-#define PERCENTILE(name) {name, NULL, 0, sizeof(Distribution), percentile_step, percentile_result}
+#define PERCENTILE(name) \
+    { name, NULL, 0, sizeof(Distribution), percentile_step, percentile_result }
 
 static const Implementation rows[] = {
     {"collect_list", NULL, 0, sizeof(Collection), list_step, list_result},

@@ -42,11 +42,11 @@ static void pair_step(Call *call, void *state, const Value *args) {
     p->x_squares += x_delta * (x - p->x.mean);
 }
 
-#define RESULT(name, State, is_defined, formula)                 \
-    static Value name(Call *call, void *state) {                 \
-        (void)call;                                              \
-        const State *s = state;                                  \
-        return (is_defined) ? real_value(formula) : NULL_VALUE;  \
+#define RESULT(name, State, is_defined, formula)                \
+    static Value name(Call *call, void *state) {                \
+        (void)call;                                             \
+        const State *s = state;                                 \
+        return (is_defined) ? real_value(formula) : NULL_VALUE; \
     }
 
 RESULT(var_pop, Moments, s->count > 0, s->m2 / s->count)
@@ -74,7 +74,8 @@ static Value corr(Call *call, void *state) {
     if (p->x.count < 2)
         return NULL_VALUE;
     if (p->y_squares * p->x_squares == 0)
-        return call_fail(call, "DIVIDE_BY_ZERO", "There is no correlation when one of the two values never changes.");
+        return call_fail(call, "DIVIDE_BY_ZERO",
+                         "There is no correlation when one of the two values never changes.");
     return real_value(correlation(p));
 }
 
@@ -104,7 +105,8 @@ static void sketch_step(Call *call, void *state, const Value *args) {
 
 static Value sketch_result(Call *call, void *state) {
     // Up to these counts the empty registers give the estimate (Heule, Nunkesser and Hall, 2013).
-    static const double thresholds[] = {10, 20, 40, 80, 220, 400, 900, 1800, 3100, 6500, 11500, 20000, 50000, 120000, 350000};
+    static const double thresholds[] = {10,   20,   40,    80,    220,   400,    900,   1800,
+                                        3100, 6500, 11500, 20000, 50000, 120000, 350000};
     const Sketch *sketch = state;
     if (!sketch->registers)
         return integer_value(0);
@@ -113,24 +115,42 @@ static Value sketch_result(Call *call, void *state) {
         empty += !sketch->registers[i];
         sum += ldexp(1, -sketch->registers[i]);
     }
-    double alpha = size == 16 ? 0.673 : size == 32 ? 0.697 : size == 64 ? 0.709 : 0.7213 / (1 + 1.079 / size);
+    double alpha = size == 16   ? 0.673
+                   : size == 32 ? 0.697
+                   : size == 64 ? 0.709
+                                : 0.7213 / (1 + 1.079 / size);
     double linear = size * log(size / empty), raw = alpha * size * size / sum;
     if (linear <= thresholds[sketch->bits - FEWEST_SKETCH_BITS])
         return integer_value(llround(linear));
     // In between, the warehouse corrects the estimate from tables of measurements.
     if (raw < 5 * size)
         return call_fail(call, UNSUPPORTED,
-                         "The preview can't tell the warehouse's estimate for this many values. Use count(DISTINCT …).");
+                         "The preview can't tell the warehouse's estimate for this many values. "
+                         "Use count(DISTINCT …).");
     return integer_value(llround(raw));
 }
 
-#define OF_ONE(name) {#name, NULL, 0, sizeof(Moments), moment_step, name}
-#define OF_TWO(name) {#name, NULL, 0, sizeof(Pairs), pair_step, name}
+#define OF_ONE(name) \
+    { #name, NULL, 0, sizeof(Moments), moment_step, name }
+#define OF_TWO(name) \
+    { #name, NULL, 0, sizeof(Pairs), pair_step, name }
 
 static const Implementation rows[] = {
-    OF_ONE(var_pop), OF_ONE(var_samp), OF_ONE(stddev_pop), OF_ONE(stddev_samp), OF_ONE(skewness), OF_ONE(kurtosis),
-    OF_TWO(covar_pop), OF_TWO(covar_samp), OF_TWO(corr), OF_TWO(regr_sxx), OF_TWO(regr_syy), OF_TWO(regr_sxy),
-    OF_TWO(regr_slope), OF_TWO(regr_intercept), OF_TWO(regr_r2),
+    OF_ONE(var_pop),
+    OF_ONE(var_samp),
+    OF_ONE(stddev_pop),
+    OF_ONE(stddev_samp),
+    OF_ONE(skewness),
+    OF_ONE(kurtosis),
+    OF_TWO(covar_pop),
+    OF_TWO(covar_samp),
+    OF_TWO(corr),
+    OF_TWO(regr_sxx),
+    OF_TWO(regr_syy),
+    OF_TWO(regr_sxy),
+    OF_TWO(regr_slope),
+    OF_TWO(regr_intercept),
+    OF_TWO(regr_r2),
     {"approx_count_distinct", NULL, 0, sizeof(Sketch), sketch_step, sketch_result},
 };
 

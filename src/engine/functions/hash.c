@@ -8,18 +8,19 @@
 #include <md5.h>
 #include <sha1.h>
 #include <sha2.h>
+#include <stdlib.h>
 
-#define DIGEST(name, Algorithm, Context)                                                     \
-    static Value name(Call *call, const Value *args) {                                       \
-        Context context;                                                                     \
-        uint8_t digest[Algorithm##_DIGEST_LENGTH];                                           \
-        Algorithm##Init(&context);                                                           \
-        if (args[0].bytes.length)                                                            \
+#define DIGEST(name, Algorithm, Context)                                                          \
+    static Value name(Call *call, const Value *args) {                                            \
+        Context context;                                                                          \
+        uint8_t digest[Algorithm##_DIGEST_LENGTH];                                                \
+        Algorithm##Init(&context);                                                                \
+        if (args[0].bytes.length)                                                                 \
             Algorithm##Update(&context, (const uint8_t *)args[0].bytes.at, args[0].bytes.length); \
-        Algorithm##Final(digest, &context);                                                  \
-        Buffer out = {call->arena};                                                          \
-        buffer_add_hex(&out, (Bytes){(const char *)digest, sizeof digest}, false);           \
-        return buffer_value(&out);                                                           \
+        Algorithm##Final(digest, &context);                                                       \
+        Buffer out = {call->arena};                                                               \
+        buffer_add_hex(&out, (Bytes){(const char *)digest, sizeof digest}, false);                \
+        return buffer_value(&out);                                                                \
     }
 
 DIGEST(md5, MD5, MD5_CTX)
@@ -71,7 +72,8 @@ static uint64_t rotate64(uint64_t word, int bits) {
 static uint64_t murmur3(Bytes bytes, uint64_t seed) {
     uint32_t hash = (uint32_t)seed;
     for (Bytes rest = bytes; rest.length;) {
-        uint32_t word = rest.length >= 4 ? (uint32_t)take_word(&rest, 4) : (uint32_t)(int8_t)take_word(&rest, 1);
+        uint32_t word = rest.length >= 4 ? (uint32_t)take_word(&rest, 4)
+                                         : (uint32_t)(int8_t)take_word(&rest, 1);
         hash = rotate32(hash ^ rotate32(word * 0xCC9E2D51, 15) * 0x1B873593, 13) * 5 + 0xE6546B64;
     }
     hash ^= (uint32_t)bytes.length;
@@ -98,7 +100,8 @@ static uint64_t xxhash(Bytes bytes, uint64_t seed) {
         while (rest.length >= 32)
             for (int i = 0; i < COUNT(lanes); i++)
                 lanes[i] = xxhash_round(lanes[i], take_word(&rest, 8));
-        hash = rotate64(lanes[0], 1) + rotate64(lanes[1], 7) + rotate64(lanes[2], 12) + rotate64(lanes[3], 18);
+        hash = rotate64(lanes[0], 1) + rotate64(lanes[1], 7) + rotate64(lanes[2], 12) +
+               rotate64(lanes[3], 18);
         for (int i = 0; i < COUNT(lanes); i++)
             hash = (hash ^ xxhash_round(0, lanes[i])) * PRIME_1 + PRIME_4;
     }
@@ -130,7 +133,8 @@ static uint64_t hash_wide(Hasher *hasher, Int128 units, uint64_t seed) {
 static uint64_t hash_value(Hasher *hasher, const Type *type, Value value, uint64_t seed) {
     if (value.is_null)
         return seed;
-    bool is_short = type->kind <= TYPE_INT || type->kind == TYPE_DATE || type->kind == TYPE_YEAR_MONTH;
+    bool is_short =
+        type->kind <= TYPE_INT || type->kind == TYPE_DATE || type->kind == TYPE_YEAR_MONTH;
     switch (form_of(type)) {
     case FORM_BYTES: return hasher(value.bytes, seed);
     case FORM_NESTED:
@@ -175,10 +179,13 @@ typedef struct {
     bool has_spare;
 } Generator;
 
-static Generator *generator_of(Call *call, const Value *args) {
+// `given` is NULL when the call has no seed.
+static Generator *generator_of(Call *call, const Value *given) {
     enum { SCALA_ARRAY_SEED = 0x3C074A61 };
     if (!call->cache) {
-        uint64_t seed = !call->count ? random_next(&call->random) : args[0].is_null ? 0 : (uint64_t)args[0].integer;
+        uint64_t seed = !given           ? random_next(&call->random)
+                        : given->is_null ? 0
+                                         : (uint64_t)given->integer;
         seed = __builtin_bswap64(seed);
         Bytes bytes = {(const char *)&seed, sizeof seed};
         uint64_t low = murmur3(bytes, SCALA_ARRAY_SEED);
@@ -200,12 +207,12 @@ static double next_fraction(Generator *generator) {
 }
 
 static Value random_fraction(Call *call, const Value *args) {
-    return real_value(next_fraction(generator_of(call, args)));
+    return real_value(next_fraction(generator_of(call, call->count ? args : NULL)));
 }
 
 // Marsaglia's polar method.
 static Value random_normal(Call *call, const Value *args) {
-    Generator *generator = generator_of(call, args);
+    Generator *generator = generator_of(call, call->count ? args : NULL);
     if (!(generator->has_spare = !generator->has_spare))
         return real_value(generator->spare);
     double x, y, square;
@@ -219,7 +226,28 @@ static Value random_normal(Call *call, const Value *args) {
     return real_value(x * factor);
 }
 
+static Value random_text(Call *call, const Value *args) {
+    static const char letters[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    int64_t length = args[0].is_null ? 0 : args[0].integer;
+    if (length < 0)
+        return call_fail(call, "INVALID_PARAMETER_VALUE", "A length can't be negative.");
+    Generator *generator = generator_of(call, call->count > 1 ? &args[1] : NULL);
+    Buffer out = {call->arena};
+    for (bool fits = call_has_room(call, (uint64_t)length); fits && length; length--)
+        buffer_add_char(&out,
+                        letters[abs((int32_t)next_bits(generator, 32) % (COUNT(letters) - 1))]);
+    return buffer_value(&out);
+}
+
+static Value next_id(Call *call, const Value *args) {
+    (void)args;
+    int64_t *count = call->cache = call->cache ? call->cache : NEW(call->kept, int64_t);
+    return integer_value((*count)++);
+}
+
 static const Implementation rows[] = {
+    {"randstr", random_text, SEES_NULLS},
+    {"monotonically_increasing_id", next_id},
     {"md5", md5, NEVER_FAILS},
     {"sha1", sha1, NEVER_FAILS},
     {"sha2", sha2, NEVER_FAILS},

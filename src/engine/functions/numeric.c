@@ -27,8 +27,8 @@ OF_REAL(natural_log, x <= 0 ? NULL_VALUE : real_value(log(x)))
 OF_REAL(decimal_log, x <= 0 ? NULL_VALUE : real_value(log10(x)))
 OF_REAL(binary_log, x <= 0 ? NULL_VALUE : real_value(log(x) / M_LN2))
 OF_REAL(log_of_one_more, x <= -1 ? NULL_VALUE : real_value(log1p(x)))
-OF_REAL(degrees, real_value(x * (180 / M_PI)))
-OF_REAL(radians, real_value(x * (M_PI / 180)))
+OF_REAL(degrees, real_value(x *(180 / M_PI)))
+OF_REAL(radians, real_value(x *(M_PI / 180)))
 OF_REAL(sine, real_value(sin(x)))
 OF_REAL(cosine, real_value(cos(x)))
 OF_REAL(tangent, real_value(tan(x)))
@@ -42,8 +42,11 @@ OF_REAL(direction, real_value(atan2(x + 0.0, args[1].real + 0.0)))
 OF_REAL(hyperbolic_sine, real_value(sinh(x)))
 OF_REAL(hyperbolic_cosine, real_value(cosh(x)))
 OF_REAL(hyperbolic_tangent, real_value(tanh(x)))
-OF_REAL(area_sine, real_value(fabs(x) >= sqrt(DBL_MAX) ? copysign(log(fabs(x)) + M_LN2, x) : log(x + sqrt(x * x + 1))))
-OF_REAL(area_cosine, real_value(x >= sqrt(DBL_MAX) ? log(x) + M_LN2 : x < 1 ? NAN : log(x + sqrt(x * x - 1))))
+OF_REAL(area_sine, real_value(fabs(x) >= sqrt(DBL_MAX) ? copysign(log(fabs(x)) + M_LN2, x)
+                                                       : log(x + sqrt(x * x + 1))))
+OF_REAL(area_cosine, real_value(x >= sqrt(DBL_MAX) ? log(x) + M_LN2
+                                : x < 1            ? NAN
+                                                   : log(x + sqrt(x * x - 1))))
 OF_REAL(area_tangent, real_value(0.5 * (log1p(x) - log1p(-x))))
 OF_REAL(is_nan, integer_value(!args[0].is_null && isnan(x)))
 OF_REAL(unless_nan, args[!args[0].is_null && isnan(x)])
@@ -51,7 +54,9 @@ OF_REAL(unless_nan, args[!args[0].is_null && isnan(x)])
 static Value logarithm(Call *call, const Value *args) {
     if (call->count == 1)
         return natural_log(call, args);
-    return args[0].real <= 0 || args[1].real <= 0 ? NULL_VALUE : real_value(log(args[1].real) / log(args[0].real));
+    return args[0].real <= 0 || args[1].real <= 0
+               ? NULL_VALUE
+               : real_value(log(args[1].real) / log(args[0].real));
 }
 
 // A DOUBLE, or an interval's count of months or microseconds.
@@ -65,15 +70,19 @@ static Value sign(Call *call, const Value *args) {
 }
 
 static Value out_of_range(Call *call, const Value *args) {
-    return call_fail(call, call->type->kind == TYPE_DECIMAL ? "NUMERIC_VALUE_OUT_OF_RANGE" : "ARITHMETIC_OVERFLOW",
-                     "%s of %s doesn't fit in %s.", call->expr->name, call_show(call, call->types[0], args[0]),
-                     type_sql(call->arena, call->type));
+    return call_fail(call,
+                     call->type->kind == TYPE_DECIMAL ? "NUMERIC_VALUE_OUT_OF_RANGE"
+                                                      : "ARITHMETIC_OVERFLOW",
+                     "%s of %s doesn't fit in %s.", call->expr->name,
+                     call_show(call, call->types[0], args[0]), type_sql(call->arena, call->type));
 }
 
 static Value exact_result(Call *call, const Value *args, Int128 units) {
     if (call->type->kind == TYPE_DECIMAL)
-        return decimal_fits(units, call->type->precision) ? decimal_value(units) : out_of_range(call, args);
-    return integer_fits(call->type, units) ? integer_value((int64_t)units) : out_of_range(call, args);
+        return decimal_fits(units, call->type->precision) ? decimal_value(units)
+                                                          : out_of_range(call, args);
+    return integer_fits(call->type, units) ? integer_value((int64_t)units)
+                                           : out_of_range(call, args);
 }
 
 static Value absolute(Call *call, const Value *args) {
@@ -94,18 +103,21 @@ static Value round_real(Call *call, double x, int places, Rounding rounding) {
     if (!isfinite(x))
         return real_value(x);
     Decimal rounded = decimal_rounded(decimal_from_double(x), places, rounding);
-    const char *text = arena_printf(call->arena, "%llde%d", (long long)rounded.units, -rounded.scale);
+    const char *text =
+        arena_printf(call->arena, "%llde%d", (long long)rounded.units, -rounded.scale);
     floating_parse(bytes_of(text), call->type->kind == TYPE_FLOAT, &x);
     return real_value(x);
 }
 
 static Value round_with(Call *call, const Value *args, Rounding rounding) {
-    int places = call->count > 1 ? (int)MAX(-FURTHEST_PLACE, MIN(args[1].integer, FURTHEST_PLACE)) : 0;
+    int places =
+        call->count > 1 ? (int)MAX(-FURTHEST_PLACE, MIN(args[1].integer, FURTHEST_PLACE)) : 0;
     if (is_floating(call->types[0]))
         return round_real(call, args[0].real, places, rounding);
     Decimal number = decimal_rounded(decimal_from_exact(call->types[0], args[0]), places, rounding);
     if (number.units && number.scale != call->type->scale &&
-        (number.scale < -DECIMAL_DIGITS || !decimal_rescale(number, call->type->scale, rounding, &number.units)))
+        (number.scale < -DECIMAL_DIGITS ||
+         !decimal_rescale(number, call->type->scale, rounding, &number.units)))
         return out_of_range(call, args);
     return exact_result(call, args, number.units);
 }
@@ -137,15 +149,18 @@ static Value factorial(Call *call, const Value *args) {
 }
 
 static Value width_bucket(Call *call, const Value *args) {
-    double x = real_at(call, args, 0), first = real_at(call, args, 1), last = real_at(call, args, 2);
+    double x = real_at(call, args, 0), first = real_at(call, args, 1),
+           last = real_at(call, args, 2);
     int64_t count = args[3].integer;
-    if (count <= 0 || count == INT64_MAX || isnan(x) || first == last || !isfinite(first) || !isfinite(last))
+    if (count <= 0 || count == INT64_MAX || isnan(x) || first == last || !isfinite(first) ||
+        !isfinite(last))
         return NULL_VALUE;
     if (first > last)
         x = -x, first = -first, last = -last;
     if (x < first || x >= last)
         return integer_value(x < first ? 0 : count + 1);
-    return integer_value((int64_t)((uint64_t)saturated((double)count * (x - first) / (last - first)) + 1));
+    return integer_value(
+        (int64_t)((uint64_t)saturated((double)count * (x - first) / (last - first)) + 1));
 }
 
 static Value in_base(Call *call, uint64_t number, unsigned base, bool has_minus) {
@@ -179,7 +194,8 @@ static Value convert_base(Call *call, const Value *args) {
         if (digit >= from)
             break;
         if ((number = number * (UInt128)from + (UInt128)digit) > UINT64_MAX)
-            return call_fail(call, "ARITHMETIC_OVERFLOW", "%s doesn't fit in 64 bits.", call_show(call, call->types[0], args[0]));
+            return call_fail(call, "ARITHMETIC_OVERFLOW", "%s doesn't fit in 64 bits.",
+                             call_show(call, call->types[0], args[0]));
     }
     uint64_t bits = (uint64_t)number;
     bool is_high = bits > INT64_MAX;
@@ -197,7 +213,8 @@ static Value bit_get(Call *call, const Value *args) {
     int width = 8 << (call->types[0]->kind - TYPE_TINYINT);
     if (args[1].integer < 0 || args[1].integer >= width)
         return call_fail(call, "INVALID_PARAMETER_VALUE", "%s has bits 0 to %d, and no bit %lld.",
-                         type_sql(call->arena, call->types[0]), width - 1, (long long)args[1].integer);
+                         type_sql(call->arena, call->types[0]), width - 1,
+                         (long long)args[1].integer);
     return integer_value(args[0].integer >> args[1].integer & 1);
 }
 

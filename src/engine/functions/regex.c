@@ -35,7 +35,8 @@ static bool fits_pattern(Call *call, Bytes text, Bytes pattern, int32_t escape) 
                 return true;
             retry_text = text, retry_pattern = pattern;
         } else if (!text.length || (utf8_next(&text) != wanted && (wanted != '_' || is_literal))) {
-            if (!retry_text.length || (++retries % STARTS_BETWEEN_POLLS == 0 && call_cancelled(call)))
+            if (!retry_text.length ||
+                (++retries % STARTS_BETWEEN_POLLS == 0 && call_cancelled(call)))
                 return false;
             utf8_next(&retry_text);
             text = retry_text, pattern = retry_pattern;
@@ -47,7 +48,8 @@ static bool fits_pattern(Call *call, Bytes text, Bytes pattern, int32_t escape) 
 static Value match_like(Call *call, const Value *args, Bytes text, Bytes pattern) {
     Bytes given = call->count > 2 ? args[2].bytes : bytes_of("\\");
     int32_t escape = utf8_next(&given);
-    return integer_value(check_escapes(call, pattern, escape) && fits_pattern(call, text, pattern, escape));
+    return integer_value(check_escapes(call, pattern, escape) &&
+                         fits_pattern(call, text, pattern, escape));
 }
 
 static Value like(Call *call, const Value *args) {
@@ -55,7 +57,8 @@ static Value like(Call *call, const Value *args) {
 }
 
 static Value ilike(Call *call, const Value *args) {
-    return match_like(call, args, text_lower(call->arena, args[0].bytes), text_lower(call->arena, args[1].bytes));
+    return match_like(call, args, text_lower(call->arena, args[0].bytes),
+                      text_lower(call->arena, args[1].bytes));
 }
 
 // The pattern that a call used last.
@@ -81,28 +84,34 @@ static int at_each_start(pcre2_callout_block *block, void *data) {
     (void)block;
     Call *call = data;
     Regex *regex = call->cache;
-    return ++regex->starts % STARTS_BETWEEN_POLLS == 0 && call_cancelled(call) ? PCRE2_ERROR_CALLOUT : 0;
+    return ++regex->starts % STARTS_BETWEEN_POLLS == 0 && call_cancelled(call) ? PCRE2_ERROR_CALLOUT
+                                                                               : 0;
 }
 
 static pcre2_code *compile(Call *call, Bytes pattern) {
     RegexTranslation translation = regex_translate(call->arena, pattern);
     const char *shown = text_excerpt(call->arena, pattern), *problem = translation.problem;
     if (problem && !translation.is_declined) {
-        call_fail(call, "INVALID_PARAMETER_VALUE", "'%s' is not a valid regular expression: %s.", shown, problem);
+        call_fail(call, "INVALID_PARAMETER_VALUE", "'%s' is not a valid regular expression: %s.",
+                  shown, problem);
         return NULL;
     }
     PCRE2_UCHAR message[120];
     if (!problem) {
-        const char *text = arena_printf(call->arena, "(?C)(?:%.*s)", (int)translation.pattern.length, translation.pattern.at);
+        const char *text = arena_printf(call->arena, "(?C)(?:%.*s)",
+                                        (int)translation.pattern.length, translation.pattern.at);
         int reason;
         PCRE2_SIZE offset;
-        pcre2_code *code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, PCRE2_UTF | PCRE2_ALT_EXTENDED_CLASS, &reason, &offset, NULL);
+        pcre2_code *code =
+            pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
+                          PCRE2_UTF | PCRE2_ALT_EXTENDED_CLASS, &reason, &offset, NULL);
         if (code)
             return code;
         pcre2_get_error_message(reason, message, sizeof message);
         problem = (const char *)message;
     }
-    call_fail(call, UNSUPPORTED, "The preview can't match the regular expression '%s' (%s).", shown, problem);
+    call_fail(call, UNSUPPORTED, "The preview can't match the regular expression '%s' (%s).", shown,
+              problem);
     return NULL;
 }
 
@@ -117,7 +126,8 @@ static Regex *regex_for(Call *call, Bytes pattern) {
         free_regex(regex);
     call->cache = regex = must_calloc(1, sizeof *regex);
     call->free_cache = free_regex;
-    *regex = (Regex){.code = code, .match = pcre2_match_data_create_from_pattern(code, NULL),
+    *regex = (Regex){.code = code,
+                     .match = pcre2_match_data_create_from_pattern(code, NULL),
                      .context = pcre2_match_context_create(NULL)};
     if (!regex->match || !regex->context)
         abort(); // out of memory, as in must_calloc
@@ -152,14 +162,17 @@ static bool find_next(Search *search) {
     // The JVM would go on from between the halves of the character, and may cut it in two.
     if (was_empty && utf16_units(utf8_next(&rest)) > 1) {
         call_fail(search->call, UNSUPPORTED,
-                  "The preview can't tell what follows an empty match before a character such as an emoji.");
+                  "The preview can't tell what follows an empty match before a character such as "
+                  "an emoji.");
         return false;
     }
     int outcome = pcre2_match(regex->code, (PCRE2_SPTR)search->text.at, search->text.length,
-                              search->text.length - rest.length, PCRE2_NO_UTF_CHECK, regex->match, regex->context);
+                              search->text.length - rest.length, PCRE2_NO_UTF_CHECK, regex->match,
+                              regex->context);
     if (outcome < 0 && outcome != PCRE2_ERROR_NOMATCH)
         call_fail(search->call, LIMIT_EXCEEDED,
-                  "The regular expression '%s' takes too many steps on '%s'. Avoid repeats inside repeats.",
+                  "The regular expression '%s' takes too many steps on '%s'. Avoid repeats inside "
+                  "repeats.",
                   text_excerpt(search->call->arena, buffer_bytes(&regex->source)),
                   text_excerpt(search->call->arena, search->text));
     if (outcome < 0)
@@ -172,7 +185,8 @@ static bool find_next(Search *search) {
 // Empty when the group took no part in the match.
 static Bytes group_text(const Search *search, uint32_t group) {
     const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(search->regex->match) + 2 * (size_t)group;
-    return offsets[0] == PCRE2_UNSET ? bytes_of("") : bytes_between(search->text, offsets[0], offsets[1]);
+    return offsets[0] == PCRE2_UNSET ? bytes_of("")
+                                     : bytes_between(search->text, offsets[0], offsets[1]);
 }
 
 static Value chosen_group(const Search *search, const Value *args) {
@@ -180,7 +194,8 @@ static Value chosen_group(const Search *search, const Value *args) {
     if (group >= 0 && group <= search->regex->groups)
         return bytes_value(group_text(search, (uint32_t)group));
     return call_fail(search->call, "INVALID_PARAMETER_VALUE",
-                     "The regular expression has no group %lld. Add parentheses, or ask for group 0, the whole match.",
+                     "The regular expression has no group %lld. Add parentheses, or ask for group "
+                     "0, the whole match.",
                      (long long)group);
 }
 
@@ -217,7 +232,9 @@ static Value count_matches(Call *call, const Value *args) {
 
 static Value match_position(Call *call, const Value *args) {
     Search search = search_in(call, args);
-    return integer_value(find_next(&search) ? (int64_t)utf16_length(bytes_between(search.text, 0, search.start)) + 1 : 0);
+    return integer_value(
+        find_next(&search) ? (int64_t)utf16_length(bytes_between(search.text, 0, search.start)) + 1
+                           : 0);
 }
 
 // After a $: {name}, or as many digits as make a group's number. Negative when there is none.
@@ -271,10 +288,11 @@ static Value replace_matches(Call *call, const Value *args) {
     for (; find_next(&search); done = search.end) {
         buffer_add_bytes(&out, bytes_between(search.text, done, search.start));
         if (!add_replacement(&search, &out, args[2].bytes))
-            return call_fail(call, "INVALID_REGEXP_REPLACE",
-                             "In the replacement %s, each $ must name a group, and a backslash must come "
-                             "before a character. Write \\\\$ for a dollar sign.",
-                             call_show(call, call->types[2], args[2]));
+            return call_fail(
+                call, "INVALID_REGEXP_REPLACE",
+                "In the replacement %s, each $ must name a group, and a backslash must come "
+                "before a character. Write \\\\$ for a dollar sign.",
+                call_show(call, call->types[2], args[2]));
     }
     buffer_add_bytes(&out, bytes_from(search.text, done));
     return buffer_value(&out);

@@ -7,7 +7,14 @@
 enum { DEEPEST_GROUP = 100 };
 
 // In the order of `flag_letters`.
-enum { IGNORE_CASE = 1, UNIX_LINES = 2, MULTILINE = 4, DOT_ALL = 8, UNICODE_CASE = 16, COMMENTS = 32 };
+enum {
+    IGNORE_CASE = 1,
+    UNIX_LINES = 2,
+    MULTILINE = 4,
+    DOT_ALL = 8,
+    UNICODE_CASE = 16,
+    COMMENTS = 32
+};
 static const char flag_letters[] = "idmsux";
 
 #define RARE_BREAKS "\\x{85}\\x{2028}\\x{2029}"
@@ -134,21 +141,40 @@ static void put_range(Translator *t, int32_t from, int32_t to) {
 
 static const char *property_set(Translator *t, Bytes name) {
     static const char *const sets[][2] = {
-        {"Lower", "a-z"}, {"Upper", "A-Z"}, {"Alpha", "a-zA-Z"}, {"Digit", "0-9"}, {"Alnum", "a-zA-Z0-9"},
-        {"Punct", "[:punct:]"}, {"Graph", "[:graph:]"}, {"Print", "[:print:]"}, {"Blank", "[:blank:]"},
-        {"Cntrl", "[:cntrl:]"}, {"XDigit", "[:xdigit:]"}, {"Space", "\\s"}, {"ASCII", "[:ascii:]"},
-        {"IsAlphabetic", "\\p{Alphabetic}"}, {"IsLetter", "\\p{L}"}, {"IsDigit", "\\p{Nd}"},
-        {"IsPunctuation", "\\p{P}"}, {"IsWhite_Space", "\\p{White_Space}"}, {"IsWhiteSpace", "\\p{White_Space}"},
-        {"InCombiningDiacriticalMarks", "\\x{300}-\\x{36f}"}, {"InBasicLatin", "[:ascii:]"},
+        {"Lower", "a-z"},
+        {"Upper", "A-Z"},
+        {"Alpha", "a-zA-Z"},
+        {"Digit", "0-9"},
+        {"Alnum", "a-zA-Z0-9"},
+        {"Punct", "[:punct:]"},
+        {"Graph", "[:graph:]"},
+        {"Print", "[:print:]"},
+        {"Blank", "[:blank:]"},
+        {"Cntrl", "[:cntrl:]"},
+        {"XDigit", "[:xdigit:]"},
+        {"Space", "\\s"},
+        {"ASCII", "[:ascii:]"},
+        {"IsAlphabetic", "\\p{Alphabetic}"},
+        {"IsLetter", "\\p{L}"},
+        {"IsDigit", "\\p{Nd}"},
+        {"IsPunctuation", "\\p{P}"},
+        {"IsWhite_Space", "\\p{White_Space}"},
+        {"IsWhiteSpace", "\\p{White_Space}"},
+        {"InCombiningDiacriticalMarks", "\\x{300}-\\x{36f}"},
+        {"InBasicLatin", "[:ascii:]"},
     };
     bool ignores_case = t->flags & IGNORE_CASE;
     for (int i = 0; i < COUNT(sets); i++)
         if (bytes_equal(name, bytes_of(sets[i][0])))
             return sets[ignores_case ? MAX(i, 2) : i][1];
-    bool is_script = take_prefix(&name, "Is") || take_prefix(&name, "script=") || take_prefix(&name, "sc=");
+    bool is_script =
+        take_prefix(&name, "Is") || take_prefix(&name, "script=") || take_prefix(&name, "sc=");
     const char *text = arena_strndup(t->out.arena, name.at, name.length);
-    if (name.length <= 2 && is_one_of(text[0], "CLMNPSZ") && (!text[1] || (text[1] >= 'a' && text[1] <= 'z')))
-        return ignores_case && text[0] == 'L' && is_one_of(text[1], "ult") ? "\\p{L&}" : arena_printf(t->out.arena, "\\p{%s}", text);
+    if (name.length <= 2 && is_one_of(text[0], "CLMNPSZ") &&
+        (!text[1] || (text[1] >= 'a' && text[1] <= 'z')))
+        return ignores_case && text[0] == 'L' && is_one_of(text[1], "ult")
+                   ? "\\p{L&}"
+                   : arena_printf(t->out.arena, "\\p{%s}", text);
     if (!is_script)
         stop(t, "this \\p property", true);
     return arena_printf(t->out.arena, "\\p{sc:%s}", text);
@@ -156,7 +182,8 @@ static const char *property_set(Translator *t, Bytes name) {
 
 // \d, \p{L} and their like, which are written the same inside a set and outside.
 static bool take_named_set(Translator *t) {
-    if (t->is_quoting || t->rest.length < 2 || peek(t) != '\\' || !is_one_of(t->rest.at[1], "dDsSwWhHvVpP"))
+    if (t->is_quoting || t->rest.length < 2 || peek(t) != '\\' ||
+        !is_one_of(t->rest.at[1], "dDsSwWhHvVpP"))
         return false;
     char letter = t->rest.at[1];
     t->rest = bytes_from(t->rest, 2);
@@ -225,7 +252,8 @@ static bool take_anchor(Translator *t) {
         put(t, "(?:\\A)");
     else if (take(t, "^"))
         put(t, t->flags & UNIX_LINES ? "(?:(?!\\z)(?<![^\\n]))"
-                                     : "(?:(?!\\z)(?:\\A|(?<=[\\n" RARE_BREAKS "])|(?<=\\r)(?!\\n)))");
+                                     : "(?:(?!\\z)(?:\\A|(?<=[\\n" RARE_BREAKS
+                                       "])|(?<=\\r)(?!\\n)))");
     else if (take(t, "$"))
         put_line_end(t, t->flags & MULTILINE);
     else if (take(t, "\\Z"))
@@ -322,14 +350,20 @@ static void translate_single(Translator *t) {
 
 // Returns whether it can be repeated.
 static bool translate_atom(Translator *t) {
-    if (t->is_quoting)
+    if (t->is_quoting) {
         translate_single(t);
-    else if (take(t, "("))
+        return true;
+    }
+    if (take(t, "("))
         return translate_group(t);
-    else if (take(t, "|"))
-        return put(t, "|"), false;
-    else if (take(t, "."))
-        put(t, t->flags & DOT_ALL ? "(?s:.)" : t->flags & UNIX_LINES ? "[^\\n]" : "[^\\n\\r" RARE_BREAKS "]");
+    if (take(t, "|")) {
+        put(t, "|");
+        return false;
+    }
+    if (take(t, "."))
+        put(t, t->flags & DOT_ALL      ? "(?s:.)"
+               : t->flags & UNIX_LINES ? "[^\\n]"
+                                       : "[^\\n\\r" RARE_BREAKS "]");
     else if (take(t, "\\R"))
         put(t, "(?:\\r\\n|\\v)");
     else if (is_one_of(peek(t), "*+?"))
@@ -348,7 +382,8 @@ static void translate_quantifier(Translator *t) {
         return;
     const char *start = t->rest.at;
     if (utf8_next(&t->rest) == '{') {
-        int32_t fewest = take_number(t, 10, 1, 9), most = take(t, ",") ? take_number(t, 10, 1, 9) : -1;
+        int32_t fewest = take_number(t, 10, 1, 9),
+                most = take(t, ",") ? take_number(t, 10, 1, 9) : -1;
         if (fewest < 0 || (most >= 0 && most < fewest) || !take(t, "}"))
             stop(t, "{ must start a count, such as {2} or {2,5}", false);
     }

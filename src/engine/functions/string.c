@@ -67,7 +67,8 @@ static Value octet_length(Call *call, const Value *args) {
 }
 
 static Value substring(Call *call, const Value *args) {
-    return bytes_value(part_of(call, args[0].bytes, args[1].integer, call->count > 2 ? args[2].integer : INT32_MAX));
+    return bytes_value(part_of(call, args[0].bytes, args[1].integer,
+                               call->count > 2 ? args[2].integer : INT32_MAX));
 }
 
 static Value left(Call *call, const Value *args) {
@@ -76,7 +77,8 @@ static Value left(Call *call, const Value *args) {
 
 static Value right(Call *call, const Value *args) {
     Bytes text = args[0].bytes;
-    return bytes_value(bytes_from(text, offset_of(call, text, size_of(call, text) - args[1].integer)));
+    return bytes_value(
+        bytes_from(text, offset_of(call, text, size_of(call, text) - args[1].integer)));
 }
 
 static Value join(Call *call, const Value *parts, size_t count, Bytes separator) {
@@ -114,14 +116,16 @@ static Value concat_ws(Call *call, const Value *args) {
 
 static Value overlay(Call *call, const Value *args) {
     int64_t position = args[2].integer;
-    int64_t covered = call->count > 3 && args[3].integer >= 0 ? args[3].integer : size_of(call, args[1].bytes);
+    int64_t covered =
+        call->count > 3 && args[3].integer >= 0 ? args[3].integer : size_of(call, args[1].bytes);
     // The warehouse adds these in 32 bits, unchecked.
-    Value parts[] = {bytes_value(part_of(call, args[0].bytes, 1, (int32_t)(position - 1))), args[1],
-                     bytes_value(part_of(call, args[0].bytes, (int32_t)(position + covered), INT32_MAX))};
+    Value parts[] = {
+        bytes_value(part_of(call, args[0].bytes, 1, (int32_t)(position - 1))), args[1],
+        bytes_value(part_of(call, args[0].bytes, (int32_t)(position + covered), INT32_MAX))};
     return join(call, parts, COUNT(parts), bytes_of(""));
 }
 
-static size_t last_character_start(Bytes text) {
+size_t last_character_start(Bytes text) {
     size_t at = text.length - 1;
     while (at && (text.at[at] & 0xC0) == 0x80)
         at--;
@@ -129,7 +133,8 @@ static size_t last_character_start(Bytes text) {
 }
 
 static Value trimmed(Bytes text, Bytes unwanted, bool at_start, bool at_end) {
-    for (Bytes rest = text; at_start && rest.length && bytes_find(unwanted, take_character(&rest), 0) != NOWHERE;)
+    for (Bytes rest = text;
+         at_start && rest.length && bytes_find(unwanted, take_character(&rest), 0) != NOWHERE;)
         text = rest;
     while (at_end && text.length) {
         size_t last = last_character_start(text);
@@ -141,7 +146,8 @@ static Value trimmed(Bytes text, Bytes unwanted, bool at_start, bool at_end) {
 }
 
 static Value trim_ends(const Call *call, const Value *args, bool at_start, bool at_end) {
-    return trimmed(args[call->count - 1].bytes, call->count > 1 ? args[0].bytes : bytes_of(" "), at_start, at_end);
+    return trimmed(args[call->count - 1].bytes, call->count > 1 ? args[0].bytes : bytes_of(" "),
+                   at_start, at_end);
 }
 
 static Value trim(Call *call, const Value *args) {
@@ -175,8 +181,9 @@ static Value pad(Call *call, const Value *args, bool on_left) {
     Bytes filler = call->count > 2 ? args[2].bytes : (Bytes){on_bytes(call) ? "" : " ", 1};
     int64_t missing = args[1].integer - size_of(call, text), step = size_of(call, filler);
     if (on_bytes(call) && args[1].integer < 0)
-return call_fail(call, "INVALID_PARAMETER_VALUE", "A BINARY can't be padded to a negative length.");
-if (missing <= 0 || !step)
+        return call_fail(call, "INVALID_PARAMETER_VALUE",
+                         "A BINARY can't be padded to a negative length.");
+    if (missing <= 0 || !step)
         return left(call, args);
     Buffer out = {call->arena};
     if (!on_left)
@@ -261,7 +268,8 @@ static Value starts(Call *call, const Value *args) {
 static Value ends(Call *call, const Value *args) {
     (void)call;
     Bytes text = args[0].bytes, part = args[1].bytes;
-    return integer_value(bytes_equal(bytes_from(text, text.length - MIN(text.length, part.length)), part));
+    return integer_value(
+        bytes_equal(bytes_from(text, text.length - MIN(text.length, part.length)), part));
 }
 
 static Value locate(Call *call, const Value *args) {
@@ -316,7 +324,8 @@ static Value substring_index(Call *call, const Value *args) {
     for (size_t i = 0; i + separator.length <= text.length; i++) {
         size_t at = wanted > 0 ? i : text.length - separator.length - i;
         if (!memcmp(text.at + at, separator.at, separator.length) && ++seen == MAX(wanted, -wanted))
-            return bytes_value(wanted > 0 ? bytes_between(text, 0, at) : bytes_from(text, at + separator.length));
+            return bytes_value(wanted > 0 ? bytes_between(text, 0, at)
+                                          : bytes_from(text, at + separator.length));
     }
     return args[0];
 }
@@ -326,8 +335,9 @@ static Value elt(Call *call, const Value *args) {
         return NULL_VALUE;
     if (args[0].integer >= 1 && args[0].integer < call->count)
         return args[args[0].integer];
-    return call_fail(call, "INVALID_ARRAY_INDEX", "There is no choice number %lld: elt has %d here.",
-                     (long long)args[0].integer, call->count - 1);
+    return call_fail(call, "INVALID_ARRAY_INDEX",
+                     "There is no choice number %lld: elt has %d here.", (long long)args[0].integer,
+                     call->count - 1);
 }
 
 static const Implementation rows[] = {

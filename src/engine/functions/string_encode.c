@@ -36,6 +36,15 @@ static Value is_valid_utf8(Call *call, const Value *args) {
     return integer_value(is_utf8(args[0].bytes));
 }
 
+static Value validate_utf8(Call *call, const Value *args) {
+    return is_utf8(args[0].bytes)
+               ? args[0]
+               : call_fail(
+                     call, "INVALID_UTF8_STRING",
+                     "%s is not well-formed UTF-8. Use try_validate_utf8 to get NULL instead.",
+                     call_show(call, call->types[0], args[0]));
+}
+
 static Value make_valid_utf8(Call *call, const Value *args) {
     return bytes_value(utf8_mended(call->arena, args[0].bytes));
 }
@@ -60,26 +69,30 @@ static const Charset *find_charset(Call *call, Value name) {
     for (int i = 0; i < COUNT(charsets); i++)
         if (bytes_spell(name.bytes, charsets[i].name))
             return &charsets[i];
-    call_fail(call, "INVALID_PARAMETER_VALUE",
-              "%s is not one of US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE and UTF-32.",
-              call_show(call, call->types[1], name));
+    call_fail(
+        call, "INVALID_PARAMETER_VALUE",
+        "%s is not one of US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE and UTF-32.",
+        call_show(call, call->types[1], name));
     return NULL;
 }
 
 static Value miscoded(Call *call, const Value *args) {
     return call_fail(call, "MALFORMED_CHARACTER_CODING", "%s is not valid in the character set %s.",
-                     call_show(call, call->types[0], args[0]), call_show(call, call->types[1], args[1]));
+                     call_show(call, call->types[0], args[0]),
+                     call_show(call, call->types[1], args[1]));
 }
 
 static void add_unit(Buffer *out, const Charset *charset, int32_t unit) {
     for (size_t i = 0; i < charset->unit; i++)
-        buffer_add_char(out, (char)(unit >> 8 * (charset->is_little_endian ? i : charset->unit - 1 - i)));
+        buffer_add_char(
+            out, (char)(unit >> 8 * (charset->is_little_endian ? i : charset->unit - 1 - i)));
 }
 
 static uint32_t take_unit(Bytes *bytes, const Charset *charset) {
     uint32_t unit = 0;
     for (size_t i = 0; i < charset->unit; i++)
-        unit = unit << 8 | (uint8_t)bytes->at[charset->is_little_endian ? charset->unit - 1 - i : i];
+        unit =
+            unit << 8 | (uint8_t)bytes->at[charset->is_little_endian ? charset->unit - 1 - i : i];
     *bytes = bytes_from(*bytes, charset->unit);
     return unit;
 }
@@ -165,7 +178,8 @@ static Value unhex(Call *call, const Value *args) {
     return bytes_value((Bytes){out, length});
 }
 
-static const char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const char base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 // In lines of 76 characters, as in email.
 static Value base64(Call *call, const Value *args) {
@@ -229,13 +243,16 @@ static Value to_binary(Call *call, const Value *args) {
         return require_read(call, read_base64(call, args[0].bytes, true), args[0], "Base64");
     if (bytes_spell(format, "utf-8") || bytes_spell(format, "utf8"))
         return make_valid_utf8(call, args);
-    return call_fail(call, "DATATYPE_MISMATCH", "The format must be 'hex', 'base64' or 'utf-8', not %s.",
+    return call_fail(call, "DATATYPE_MISMATCH",
+                     "The format must be 'hex', 'base64' or 'utf-8', not %s.",
                      call_show(call, call->types[1], args[1]));
 }
 
 static const Implementation rows[] = {
     {"is_valid_utf8", is_valid_utf8, NEVER_FAILS},
     {"make_valid_utf8", make_valid_utf8, NEVER_FAILS},
+    {"validate_utf8", validate_utf8},
+    {"try_validate_utf8", validate_utf8, NULL_ON_FAILURE},
     {"encode", encode},
     {"decode", decode},
     {"hex", hex},

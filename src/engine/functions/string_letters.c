@@ -41,9 +41,7 @@ static bool starts_cased(Bytes text) {
 
 static bool ends_cased(Bytes text) {
     while (text.length) {
-        size_t start = text.length - 1;
-        while (start && (text.at[start] & 0xC0) == 0x80)
-            start--;
+        size_t start = last_character_start(text);
         Bytes last = bytes_from(text, start);
         int32_t c = utf8_next(&last);
         if (!is_ignorable(c))
@@ -55,9 +53,10 @@ static bool ends_cased(Bytes text) {
 
 // The letters that become several in upper case (ß, ﬁ, ᾳ) are those that fold to several.
 static int expand(int32_t c, int32_t letters[LONGEST_FOLDING]) {
-    int count = utf8proc_category(c) == UTF8PROC_CATEGORY_LU
-                    ? 1
-                    : (int)utf8proc_decompose_char(c, letters, LONGEST_FOLDING, UTF8PROC_CASEFOLD, NULL);
+    int count =
+        utf8proc_category(c) == UTF8PROC_CATEGORY_LU
+            ? 1
+            : (int)utf8proc_decompose_char(c, letters, LONGEST_FOLDING, UTF8PROC_CASEFOLD, NULL);
     letters[0] = count > 1 ? letters[0] : c;
     return MAX(count, 1);
 }
@@ -97,7 +96,8 @@ static Bytes recase(Arena *arena, Bytes text, Case wanted) {
         bool raises = wanted == UPPER || (wanted == TITLE && (!at || text.at[at - 1] == ' '));
         char byte = rest.at[0];
         if (!(byte & 0x80)) {
-            buffer_add_char(&out, raises && is_letter(byte) ? (char)(byte & ~0x20) : ascii_lower(byte));
+            buffer_add_char(&out,
+                            raises && is_letter(byte) ? (char)(byte & ~0x20) : ascii_lower(byte));
             rest = bytes_from(rest, 1);
             continue;
         }
@@ -140,7 +140,8 @@ static Value mask(Call *call, const Value *args) {
     Buffer out = {call->arena};
     for (Bytes rest = args[0].bytes; rest.length;) {
         int32_t c = utf8_next(&rest);
-        utf8proc_category_t category = utf16_units(c) > 1 ? UTF8PROC_CATEGORY_CS : utf8proc_category(c);
+        utf8proc_category_t category =
+            utf16_units(c) > 1 ? UTF8PROC_CATEGORY_CS : utf8proc_category(c);
         Value cover = masks[category == UTF8PROC_CATEGORY_LU   ? 0
                             : category == UTF8PROC_CATEGORY_LL ? 1
                             : category == UTF8PROC_CATEGORY_ND ? 2
@@ -222,14 +223,10 @@ static Value luhn_check(Call *call, const Value *args) {
 }
 
 static const Implementation rows[] = {
-    {"upper", upper, NEVER_FAILS},
-    {"lower", lower, NEVER_FAILS},
-    {"initcap", initcap, NEVER_FAILS},
-    {"mask", mask, SEES_NULLS | NEVER_FAILS},
-    {"ascii", ascii, NEVER_FAILS},
-    {"char", character, NEVER_FAILS},
-    {"levenshtein", levenshtein},
-    {"soundex", soundex, NEVER_FAILS},
+    {"upper", upper, NEVER_FAILS},     {"lower", lower, NEVER_FAILS},
+    {"initcap", initcap, NEVER_FAILS}, {"mask", mask, SEES_NULLS | NEVER_FAILS},
+    {"ascii", ascii, NEVER_FAILS},     {"char", character, NEVER_FAILS},
+    {"levenshtein", levenshtein},      {"soundex", soundex, NEVER_FAILS},
     {"luhn_check", luhn_check},
 };
 

@@ -43,7 +43,9 @@ static void add_whole_part(Buffer *out, const NumberFormat *format, Bytes digits
         }
         fills_zeros = i && is_digit(at[-1]) ? fills_zeros : *at == '0';
         if (overflows || left <= digits.length || fills_zeros)
-            buffer_add_char(out, overflows ? '#' : left <= digits.length ? digits.at[digits.length - left] : '0');
+            buffer_add_char(out, overflows               ? '#'
+                                 : left <= digits.length ? digits.at[digits.length - left]
+                                                         : '0');
         else
             add_padding(out);
         left--;
@@ -55,7 +57,8 @@ static Value to_char(Call *call, const Value *args) {
     number_format_parse(args[1].bytes, &format); // The checker has accepted it.
     Digits digits = digits_of(call->arena, decimal_from_exact(call->types[0], args[0]));
     bool is_negative = args[0].units < 0;
-    bool overflows = digits.whole.length > (size_t)format.whole_digits || digits.fraction.length > (size_t)format.scale;
+    bool overflows = digits.whole.length > (size_t)format.whole_digits ||
+                     digits.fraction.length > (size_t)format.scale;
     Buffer out = {call->arena};
     buffer_add(&out, is_negative && format.after == SIGN_BRACKETS ? "<" : "");
     add_sign_in_style(&out, format.before, is_negative);
@@ -94,7 +97,8 @@ static bool fits_groups(Bytes given, Bytes format) {
     bool has_more_given = true, has_more = true;
     while (has_more) {
         const char *end = format.at + format.length;
-        size_t most = take_last_group(&format, &has_more), count = take_last_group(&given, &has_more_given);
+        size_t most = take_last_group(&format, &has_more),
+               count = take_last_group(&given, &has_more_given);
         if (count > most || (count < most && *(end - most) == '0'))
             return false;
     }
@@ -126,13 +130,17 @@ static bool read_number(Call *call, Bytes text, const NumberFormat *format, Int1
                           plain.length - before > (size_t)format->scale))
         return false;
     if (is_bracketed && !take_prefix(&text, ">"))
-return false;
-is_negative ^= take_sign(&text, format->after) || is_bracketed;
-    bool has_digits = plain.length > before || (before > 1 && is_digit(plain.at[1]));
-if (text.length || !has_digits || decimal_parse(buffer_bytes(&plain), format->scale, units) != DECIMAL_READ)
         return false;
+    is_negative ^= take_sign(&text, format->after) || is_bracketed;
+    bool has_digits = plain.length > before || (before > 1 && is_digit(plain.at[1]));
+    if (text.length || !has_digits ||
+        decimal_parse(buffer_bytes(&plain), format->scale, units) != DECIMAL_READ)
+        return false;
+    if (!decimal_fits(*units, format->whole_digits + format->scale))
+        call_fail(call, UNSUPPORTED,
+                  "The warehouse fails on digits before the point when the format has none.");
     *units *= is_negative ? -1 : 1;
-return decimal_fits(*units, format->whole_digits + format->scale);
+    return true;
 }
 
 static Value to_number(Call *call, const Value *args) {
@@ -141,8 +149,10 @@ static Value to_number(Call *call, const Value *args) {
     Int128 units;
     if (read_number(call, args[0].bytes, &format, &units))
         return decimal_value(units);
-    return call_fail(call, "INVALID_FORMAT", "%s doesn't fit the format %s. Use try_to_number to get NULL instead.",
-                     call_show(call, call->types[0], args[0]), call_show(call, call->types[1], args[1]));
+    return call_fail(call, "INVALID_FORMAT",
+                     "%s doesn't fit the format %s. Use try_to_number to get NULL instead.",
+                     call_show(call, call->types[0], args[0]),
+                     call_show(call, call->types[1], args[1]));
 }
 
 // A pattern of java.text.DecimalFormat.
@@ -212,7 +222,8 @@ static Decimal rounded_double(Call *call, double x, int places) {
     return number;
 }
 
-static void add_in_pattern(Call *call, Buffer *out, Value value, const Pattern *pattern, bool is_percent) {
+static void add_in_pattern(Call *call, Buffer *out, Value value, const Pattern *pattern,
+                           bool is_percent) {
     int places = (int)MIN(pattern->most_places, MOST_PLACES_OF_DOUBLE);
     size_t least_places = pattern->least_places;
     Decimal number;
@@ -245,22 +256,28 @@ static Value format_number(Call *call, const Value *args) {
         pattern.least_places = pattern.most_places = (size_t)args[1].integer;
     } else if (args[1].bytes.length) {
         Bytes text = args[1].bytes, rest = text;
-        if (!take_pattern(&rest, &pattern) || (take_prefix(&rest, ";") && !take_pattern(&rest, &negative)) ||
-            rest.length || holds(text, "'") || holds(text, "¤") || holds(text, "‰") ||
+        if (!take_pattern(&rest, &pattern) ||
+            (take_prefix(&rest, ";") && !take_pattern(&rest, &negative)) || rest.length ||
+            holds(text, "'") || holds(text, "¤") || holds(text, "‰") ||
             (holds(pattern.prefix, "%") && holds(pattern.suffix, "%")) || holds(text, "%%"))
-            return call_fail(call, UNSUPPORTED, "The preview can't format a number as %s. It knows #, 0, commas, a point and %%.",
-                             call_show(call, call->types[1], args[1]));
+            return call_fail(
+                call, UNSUPPORTED,
+                "The preview can't format a number as %s. It knows #, 0, commas, a point and %%.",
+                call_show(call, call->types[1], args[1]));
     }
     bool is_real = is_floating(call->types[0]);
     if (is_real && isnan(args[0].real))
         return text_value("NaN");
-    bool is_negative = is_real ? signbit(args[0].real) : decimal_from_exact(call->types[0], args[0]).units < 0;
-    bool has_own_negative = negative.prefix.at && !(bytes_equal(negative.prefix, pattern.prefix) && bytes_equal(negative.suffix, pattern.suffix));
+    bool is_negative =
+        is_real ? signbit(args[0].real) : decimal_from_exact(call->types[0], args[0]).units < 0;
+    bool has_own_negative = negative.prefix.at && !(bytes_equal(negative.prefix, pattern.prefix) &&
+                                                    bytes_equal(negative.suffix, pattern.suffix));
     const Pattern *affixes = is_negative && has_own_negative ? &negative : &pattern;
     Buffer out = {call->arena};
     buffer_add(&out, is_negative && !has_own_negative ? "-" : "");
     buffer_add_bytes(&out, affixes->prefix);
-    add_in_pattern(call, &out, args[0], &pattern, holds(pattern.prefix, "%") || holds(pattern.suffix, "%"));
+    add_in_pattern(call, &out, args[0], &pattern,
+                   holds(pattern.prefix, "%") || holds(pattern.suffix, "%"));
     buffer_add_bytes(&out, affixes->suffix);
     return buffer_value(&out);
 }

@@ -30,7 +30,7 @@ static bool is_allowed(const Specifier *s) {
         const char *conversions, *flags;
         bool takes_precision;
     } rules[] = {
-        {"sSbB", "<-", true}, {"cC%", "<-"}, {"d", "<-+ 0,("}, {"oxX", "<-#0"},
+        {"sSbB", "<-", true},    {"cC%", "<-"},           {"d", "<-+ 0,("},        {"oxX", "<-#0"},
         {"eE", "<-#+ 0(", true}, {"f", "<-#+ 0,(", true}, {"gG", "<-+ 0,(", true},
     };
     if ((has(s, '-') && has(s, '0')) || (has(s, '+') && has(s, ' ')) || !s->index ||
@@ -38,7 +38,8 @@ static bool is_allowed(const Specifier *s) {
         return false;
     for (int i = 0; i < COUNT(rules); i++)
         if (is_one_of(s->conversion, rules[i].conversions))
-            return !s->flags[strspn(s->flags, rules[i].flags)] && (rules[i].takes_precision || s->precision == ABSENT);
+            return !s->flags[strspn(s->flags, rules[i].flags)] &&
+                   (rules[i].takes_precision || s->precision == ABSENT);
     return s->conversion == 'n' && !s->flags[0] && s->width == ABSENT && s->precision == ABSENT;
 }
 
@@ -48,7 +49,8 @@ static bool take_specifier(Bytes *text, Specifier *s) {
     *s = (Specifier){ABSENT, .precision = ABSENT};
     if (index != ABSENT && take_prefix(&ahead, "$"))
         s->index = index, *text = ahead;
-    for (size_t count = 0; text->length && is_one_of(text->at[0], "-#+ 0,(<"); *text = bytes_from(*text, 1)) {
+    for (size_t count = 0; text->length && is_one_of(text->at[0], "-#+ 0,(<");
+         *text = bytes_from(*text, 1)) {
         if (has(s, text->at[0]))
             return false;
         s->flags[count++] = text->at[0];
@@ -77,10 +79,15 @@ static Bytes cut_to_precision(Call *call, const Specifier *s, Bytes text) {
 }
 
 // The sign, any zeros that fill the width, and then the digits.
-static Bytes signed_text(Call *call, const Specifier *s, bool is_negative, const char *prefix, Bytes digits) {
+static Bytes signed_text(Call *call, const Specifier *s, bool is_negative, const char *prefix,
+                         Bytes digits) {
     Buffer out = {call->arena};
     bool brackets = is_negative && has(s, '(');
-    buffer_add(&out, brackets ? "(" : is_negative ? "-" : has(s, '+') ? "+" : has(s, ' ') ? " " : prefix);
+    buffer_add(&out, brackets      ? "("
+                     : is_negative ? "-"
+                     : has(s, '+') ? "+"
+                     : has(s, ' ') ? " "
+                                   : prefix);
     size_t length = out.length + digits.length + brackets;
     if (has(s, '0') && digits.at[0] != 'I' && (size_t)s->width > length)
         buffer_fill(&out, '0', (size_t)s->width - length);
@@ -92,14 +99,20 @@ static Bytes signed_text(Call *call, const Specifier *s, bool is_negative, const
 static Bytes integer_text(Call *call, const Specifier *s, const Type *type, int64_t number) {
     Buffer out = {call->arena};
     if (s->conversion == 'd') {
-        add_grouped(&out, digits_of(call->arena, (Decimal){number, 0}).whole, 1, has(s, ',') ? 3 : 0);
+        add_grouped(&out, digits_of(call->arena, (Decimal){number, 0}).whole, 1,
+                    has(s, ',') ? 3 : 0);
         return signed_text(call, s, number < 0, "", buffer_bytes(&out));
     }
     int width = is_integral(type) ? 8 << (type->kind - TYPE_TINYINT)
-                : type->kind == TYPE_DATE || type->kind == TYPE_YEAR_MONTH ? 32 : 64;
+                : type->kind == TYPE_DATE || type->kind == TYPE_YEAR_MONTH ? 32
+                                                                           : 64;
     unsigned long long bits = (uint64_t)number & UINT64_MAX >> (64 - width);
     buffer_printf(&out, s->conversion == 'o' ? "%llo" : "%llx", bits);
-    return signed_text(call, s, false, !has(s, '#') ? "" : s->conversion == 'o' ? "0" : "0x", buffer_bytes(&out));
+    return signed_text(call, s, false,
+                       !has(s, '#')           ? ""
+                       : s->conversion == 'o' ? "0"
+                                              : "0x",
+                       buffer_bytes(&out));
 }
 
 static int exponent_of(Decimal number) {
@@ -113,9 +126,11 @@ static Bytes real_text(Call *call, const Specifier *s, double x) {
     int places = s->precision == ABSENT ? USUAL_PRECISION : s->precision;
     places = s->conversion == 'g' ? MAX(places, 1) - 1 : places;
     Decimal number = decimal_from_double(x);
-    number = decimal_rounded(number, places - (s->conversion == 'f' ? 0 : exponent_of(number)), ROUND_HALF_UP);
+    number = decimal_rounded(number, places - (s->conversion == 'f' ? 0 : exponent_of(number)),
+                             ROUND_HALF_UP);
     int exponent = exponent_of(number);
-    bool is_scientific = s->conversion == 'e' || (s->conversion == 'g' && (exponent < -4 || exponent > places));
+    bool is_scientific =
+        s->conversion == 'e' || (s->conversion == 'g' && (exponent < -4 || exponent > places));
     if (is_scientific)
         number.scale += exponent;
     else if (s->conversion == 'g')
@@ -139,7 +154,8 @@ static Bytes plain_text(Call *call, const Type *type, Value value) {
     Buffer out = {call->arena};
     Decimal number = type->kind == TYPE_DECIMAL ? decimal_from_exact(type, value) : (Decimal){0};
     if (decimal_digits(number.units) - number.scale - 1 < -6)
-        call_fail(call, UNSUPPORTED, "The preview can't format so small a DECIMAL. Cast it to STRING first.");
+        call_fail(call, UNSUPPORTED,
+                  "The preview can't format so small a DECIMAL. Cast it to STRING first.");
     value_format(&out, is_held_as_integer(type) ? type_of(TYPE_BIGINT) : type, value);
     return buffer_bytes(&out);
 }
@@ -147,19 +163,26 @@ static Bytes plain_text(Call *call, const Type *type, Value value) {
 static Bytes converted(Call *call, const Specifier *s, const Type *type, Value value) {
     char conversion = s->conversion;
     if (conversion == 'b')
-        return cut_to_precision(call, s, bytes_of(value.is_null || (type->kind == TYPE_BOOLEAN && !value.integer) ? "false" : "true"));
+        return cut_to_precision(
+            call, s,
+            bytes_of(value.is_null || (type->kind == TYPE_BOOLEAN && !value.integer) ? "false"
+                                                                                     : "true"));
     if (value.is_null || conversion == 's')
-        return cut_to_precision(call, s, value.is_null ? bytes_of("null") : plain_text(call, type, value));
+        return cut_to_precision(call, s,
+                                value.is_null ? bytes_of("null") : plain_text(call, type, value));
     if (is_one_of(conversion, "dox") && is_held_as_integer(type))
         return integer_text(call, s, type, value.integer);
     if (is_one_of(conversion, "efg") && is_floating(type))
         return real_text(call, s, value.real);
     Buffer out = {call->arena};
-    if (conversion == 'c' && is_integral(type) && type->kind != TYPE_BIGINT && value.integer >= 0 && value.integer <= 0x10FFFF)
-        utf8_add(&out, value.integer >= 0xD800 && value.integer <= 0xDFFF ? '?' : (int32_t)value.integer);
+    if (conversion == 'c' && is_integral(type) && type->kind != TYPE_BIGINT && value.integer >= 0 &&
+        value.integer <= 0x10FFFF)
+        utf8_add(&out,
+                 value.integer >= 0xD800 && value.integer <= 0xDFFF ? '?' : (int32_t)value.integer);
     else
-        call_fail(call, "INVALID_FORMAT", "%%%c can't show the %s %s. Cast it to %s, or use %%s.", conversion,
-                  type_sql(call->arena, type), call_show(call, type, value), is_one_of(conversion, "efg") ? "DOUBLE" : "INT");
+        call_fail(call, "INVALID_FORMAT", "%%%c can't show the %s %s. Cast it to %s, or use %%s.",
+                  conversion, type_sql(call->arena, type), call_show(call, type, value),
+                  is_one_of(conversion, "efg") ? "DOUBLE" : "INT");
     return buffer_bytes(&out);
 }
 
@@ -171,7 +194,8 @@ static void add_justified(Buffer *out, const Specifier *s, Bytes text) {
 }
 
 static Value bad_template(Call *call, const Value *args, const char *code, const char *problem) {
-    return call_fail(call, code, "The template %s %s.", call_show(call, call->types[0], args[0]), problem);
+    return call_fail(call, code, "The template %s %s.", call_show(call, call->types[0], args[0]),
+                     problem);
 }
 
 static Value format_string(Call *call, const Value *args) {
@@ -185,15 +209,21 @@ static Value format_string(Call *call, const Value *args) {
         rest = bytes_from(rest, at + 1);
         Specifier s;
         if (!take_specifier(&rest, &s))
-            return is_one_of(s.conversion, "aht") ? bad_template(call, args, UNSUPPORTED, "uses %a, %h or %t, which the preview lacks")
-                   : bad_template(call, args, s.index ? "INVALID_FORMAT" : "INVALID_PARAMETER_VALUE", "has a % that starts nothing valid. Write %% for a percent sign");
-        if (!call_has_room(call, (uint64_t)out.length + (uint64_t)MAX(0, MAX(s.width, s.precision))))
+            return is_one_of(s.conversion, "aht")
+                       ? bad_template(call, args, UNSUPPORTED,
+                                      "uses %a, %h or %t, which the preview lacks")
+                       : bad_template(
+                             call, args, s.index ? "INVALID_FORMAT" : "INVALID_PARAMETER_VALUE",
+                             "has a % that starts nothing valid. Write %% for a percent sign");
+        if (!call_has_room(call,
+                           (uint64_t)out.length + (uint64_t)MAX(0, MAX(s.width, s.precision))))
             return NULL_VALUE;
         Bytes text = bytes_of(s.conversion == 'n' ? "\n" : "%");
         if (!is_one_of(s.conversion, "n%")) {
             index = has(&s, '<') ? index : s.index != ABSENT ? s.index : ++in_turn;
             if (!index || index >= call->count)
-                return bad_template(call, args, "INVALID_FORMAT", "needs more values than it is given");
+                return bad_template(call, args, "INVALID_FORMAT",
+                                    "needs more values than it is given");
             text = converted(call, &s, call->types[index], args[index]);
         }
         add_justified(&out, &s, s.is_upper ? text_upper(call->arena, text) : text);

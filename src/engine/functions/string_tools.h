@@ -48,6 +48,8 @@ static inline int utf16_units(int32_t code_point) {
 size_t bytes_find(Bytes text, Bytes part, size_t start);
 // The byte at which the character at that index, from 0, starts; the length when there is none.
 size_t utf8_offset(Bytes text, uint64_t index);
+// For text that is not empty.
+size_t last_character_start(Bytes text);
 size_t utf16_length(Bytes text);
 // With U+FFFD for each run of bytes that starts a character and doesn't finish it.
 Bytes utf8_mended(Arena *arena, Bytes text);

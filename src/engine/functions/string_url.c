@@ -31,10 +31,13 @@ static Value url_decode(Call *call, const Value *args) {
     Bytes text = args[0].bytes;
     Buffer out = {call->arena};
     for (size_t i = 0; i < text.length; i += text.at[i] == '%' ? 3 : 1) {
-        int byte = text.at[i] == '%' ? escaped_byte(bytes_from(text, i)) : text.at[i] == '+' ? ' ' : (uint8_t)text.at[i];
+        int byte = text.at[i] == '%'   ? escaped_byte(bytes_from(text, i))
+                   : text.at[i] == '+' ? ' '
+                                       : (uint8_t)text.at[i];
         if (byte < 0)
             return call_fail(call, "CANNOT_DECODE_URL",
-                             "%s has a %% without two hexadecimal digits. Use try_url_decode to get NULL instead.",
+                             "%s has a %% without two hexadecimal digits. Use try_url_decode to "
+                             "get NULL instead.",
                              call_show(call, call->types[0], args[0]));
         buffer_add_char(&out, (char)byte);
     }
@@ -55,7 +58,8 @@ static bool is_made_of(Bytes text, const char *extra) {
             return false;
         int32_t c = utf8_next(&text);
         utf8proc_category_t category = utf8proc_category(c);
-        if (c < 0x80 ? !is_alphanumeric((char)c) && !is_one_of((char)c, "%-_.!~*'()") && !is_one_of((char)c, extra)
+        if (c < 0x80 ? !is_alphanumeric((char)c) && !is_one_of((char)c, "%-_.!~*'()") &&
+                           !is_one_of((char)c, extra)
                      : category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CC)
             return false;
     }
@@ -93,7 +97,8 @@ static bool is_host(Bytes text) {
     bool has_dot;
     do {
         label = take_until(&text, ".");
-        if (!label.length || !is_alphanumeric_or(label, "-") || label.at[0] == '-' || label.at[label.length - 1] == '-')
+        if (!label.length || !is_alphanumeric_or(label, "-") || label.at[0] == '-' ||
+            label.at[label.length - 1] == '-')
             return false;
         labels++, numbers += is_number_up_to(label, 255);
         has_dot = take_prefix(&text, ".");
@@ -109,7 +114,8 @@ static bool read_authority(Url *url) {
     bool is_ipv6 = rest.length && rest.at[0] == '[';
     Bytes host = take_until(&rest, is_ipv6 ? "]" : ":");
     bool is_proper = is_ipv6 ? bytes_find(host, bytes_of(":"), 0) != NOWHERE &&
-                                   is_alphanumeric_or(bytes_from(host, 1), ":.%") && take_prefix(&rest, "]")
+                                   is_alphanumeric_or(bytes_from(host, 1), ":.%") &&
+                                   take_prefix(&rest, "]")
                              : is_host(host);
     host.length += is_ipv6;
     if (is_proper && is_made_of(user, ";:&=+$,") &&
@@ -144,7 +150,8 @@ static bool read_url(Bytes text, Url *url) {
     }
     if (take_prefix(&text, "#"))
         url->ref = text;
-    return is_made_of(url->path, ":@&=+$,;/") && is_made_of(url->query, RESERVED) && is_made_of(url->ref, RESERVED);
+    return is_made_of(url->path, ":@&=+$,;/") && is_made_of(url->query, RESERVED) &&
+           is_made_of(url->ref, RESERVED);
 }
 
 // The warehouse reads the key as a regular expression, so a dot in it matches anything.
@@ -154,7 +161,8 @@ static Value query_value(Call *call, Bytes query, Bytes key) {
         return call_fail(call, UNSUPPORTED, "The preview needs a plain key here, not a pattern.");
     do {
         size_t same = 0;
-        while (same < key.length && same < query.length && (key.at[same] == query.at[same] || key.at[same] == '.'))
+        while (same < key.length && same < query.length &&
+               (key.at[same] == query.at[same] || key.at[same] == '.'))
             same++;
         Bytes value = bytes_from(query, same);
         if (same == key.length && take_prefix(&value, "="))
@@ -169,7 +177,8 @@ static Value parse_url(Call *call, const Value *args) {
         return NULL_VALUE;
     Url url = {0};
     if (!read_url(args[0].bytes.length ? args[0].bytes : bytes_of(""), &url))
-        return call_fail(call, "INVALID_URL", "%s is not a valid URL. Use try_parse_url to get NULL instead.",
+        return call_fail(call, "INVALID_URL",
+                         "%s is not a valid URL. Use try_parse_url to get NULL instead.",
                          call_show(call, call->types[0], args[0]));
     if (call->count > 2)
         return url.query.at ? query_value(call, url.query, args[2].bytes) : NULL_VALUE;
@@ -177,8 +186,10 @@ static Value parse_url(Call *call, const Value *args) {
     const struct {
         const char *name;
         Bytes text;
-    } parts[] = {{"PROTOCOL", url.protocol}, {"AUTHORITY", url.authority}, {"USERINFO", url.user}, {"HOST", url.host},
-                 {"PATH", url.path}, {"QUERY", url.query}, {"REF", url.ref}, {"FILE", file}};
+    } parts[] = {{"PROTOCOL", url.protocol}, {"AUTHORITY", url.authority},
+                 {"USERINFO", url.user},     {"HOST", url.host},
+                 {"PATH", url.path},         {"QUERY", url.query},
+                 {"REF", url.ref},           {"FILE", file}};
     for (int i = 0; i < COUNT(parts); i++)
         if (parts[i].text.at && bytes_equal(args[1].bytes, bytes_of(parts[i].name)))
             return bytes_value(parts[i].text);
