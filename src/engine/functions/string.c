@@ -183,6 +183,9 @@ static Value pad(Call *call, const Value *args, bool on_left) {
     if (on_bytes(call) && args[1].integer < 0)
         return call_fail(call, "INVALID_PARAMETER_VALUE",
                          "A BINARY can't be padded to a negative length.");
+    if (missing < INT32_MIN)
+        return call_fail(call, "ARITHMETIC_OVERFLOW", "%lld is too far below zero for a length.",
+                         (long long)args[1].integer);
     if (missing <= 0 || !step)
         return left(call, args);
     Buffer out = {call->arena};
