@@ -74,8 +74,10 @@ def clang_tidy(sources: list[Path]) -> Tally:
 def lint() -> Tally:
     tools = testing.use_test_tools()
     testing.use_c_compiler()
+    # The linters read what these builds generate.
     build.build_native()
-    build.build_site()
+    build.build_wasm()
+    build.install_npm_packages(WEB)
     c_files = sorted(
         p for top in ("src", "wasm", "tests/core") for p in ROOT.glob(f"{top}/**/*.[ch]")
     )
@@ -116,6 +118,7 @@ def python() -> Tally:
 
 def browser() -> Tally:
     build.build_site()
+    build.install_npm_packages(WEB)
     testing.use_chromium()
     report = BUILD / "browser.xml"
     os.environ["PLAYWRIGHT_JUNIT_OUTPUT_FILE"] = str(report)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pyspark
@@ -20,7 +21,7 @@ def spark(tmp_path_factory):
     jars = Path(pyspark.__file__).parent / "jars" / "*"
     compiler = ["javac", "-proc:none", "-nowarn", "-cp", jars, "-d", folder / "classes"]
     subprocess.run([*compiler, HERE / "NamedCatalog.java"], check=True)
-    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
     settings = {
         "spark.master": "local[1]",
         "spark.ui.enabled": "false",

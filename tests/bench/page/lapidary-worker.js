@@ -3,7 +3,7 @@ import createLapidary from "./lapidary.js";
 
 const ready = createLapidary();
 
-onmessage = async ({ data: { csv, requests } }) => {
+self.onmessage = async ({ data: { csv, requests } }) => {
   try {
     const core = await ready;
     if (csv) {
