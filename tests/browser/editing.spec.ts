@@ -1,4 +1,4 @@
-import { expect, test } from "./editor";
+import { Editor, expect, test } from "./editor";
 
 const RUNAWAY =
   "SELECT sum(a.id * b.id % 7) AS n FROM range(200000) AS a CROSS JOIN range(200000) AS b";
@@ -71,6 +71,45 @@ test("a runaway query gives way to an edit, to Stop and to Cancel", async ({ edi
   expect(newWorkers, "the worker, and so its cache, was kept").toBe(0);
 });
 
+test("a query that can't be told to stop is ended by replacing the worker", async ({ browser, site }) => {
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  await context.route("**/worker-*.js", async (route) => {
+    const response = await route.fetch();
+    const refuse = "XMLHttpRequest.prototype.send = () => { throw new Error('blocked'); };";
+    await route.fulfill({ response, body: refuse + (await response.text()) });
+  });
+  const editor = new Editor(await context.newPage());
+  await editor.visit(site);
+  await expect(await editor.run()).toContainText("Succeeded");
+  await editor.button("New pipeline").click();
+  await editor.add("SQLStatement");
+  await editor.field("SQL").fill(RUNAWAY);
+  await expect(editor.button("Stop")).toBeVisible();
+
+  const replaced = editor.page.waitForEvent("worker");
+  await editor.field("SQL").fill("SELECT 6 * 7");
+  await replaced;
+  await editor.expectRows(["42"]);
+  await editor.button("finance.planning.beverage_sales", editor.sidebar).click();
+  await expect(editor.count).toHaveText("28,800 rows");
+  await context.close();
+});
+
+test("the grid reaches the last cell of a very long and of a very wide result", async ({ editor }) => {
+  await editor.button("New pipeline").click();
+  await editor.add("SQLStatement");
+  const lastCell = async (sql: string, count: string, value: string) => {
+    await editor.field("SQL").fill(sql);
+    await expect(editor.count).toHaveText(count);
+    await editor.grid.press("ControlOrMeta+End");
+    await expect(editor.grid.getByRole("gridcell", { name: value, exact: true })).toBeInViewport({ ratio: 0.9 });
+    expect(await editor.grid.getByRole("gridcell").count()).toBeLessThan(60);
+  };
+  await lastCell("SELECT id FROM range(1500000) ORDER BY id", "1,500,000 rows", "1499999");
+  const columns = Array.from({ length: 300 }, (_, index) => `'v${index}' AS c${index}`);
+  await lastCell(`SELECT ${columns.join(", ")}`, "1 row", "v299");
+});
+
 test("undo and redo bring back gems, settings and places", async ({ orders: editor, page }) => {
   await editor.add("Filter", "large");
   await editor.type(editor.field("Keep rows where"), "amount > 8");
@@ -115,6 +154,11 @@ test("keys stay in text boxes, and clicking away keeps an edit", async ({
   await editor.type(editor.field("Label"), "top");
   await editor.select("orders");
   await editor.select("top");
+  await editor.enter("Phase", "1st");
+  await expect(page.getByRole("alert")).toContainText("whole number");
+  await expect(editor.field("Phase")).toHaveValue("1st");
+  await page.keyboard.press("Escape");
+  await expect(editor.field("Phase")).toHaveValue("0");
   await editor.type(editor.field("Number of rows"), "3");
   await editor.select("orders");
   await editor.tab("Runs");

@@ -87,6 +87,7 @@ test("Join, dragged from the drawer and wired with the mouse", async ({ orders: 
 
   await editor.button("Join on region", editor.panel).first().click();
   await expect(editor.count).toHaveText("2 rows");
+  await expect(editor.panel.locator(".message").first()).toContainText(/2 of/);
   await editor.field("Join type").selectOption("left");
   await expect(editor.count).toHaveText("4 rows");
   await editor.dock.getByRole("radio", { name: /right.only/i }).check();
@@ -111,7 +112,7 @@ test("an upsert with duplicate keys shows them and writes nothing", async ({ ord
 
   await editor.pick(editor.field("Business keys"), "id");
   await expect(await editor.run()).toContainText("Succeeded");
-  await expect(entry).toContainText("4 rows");
+  await expect(entry).toContainText("4 stored rows");
   await entry.click();
   await editor.button("Forget what runs wrote").click();
   await expect(entry).toContainText("No local rows");
@@ -120,4 +121,17 @@ test("an upsert with duplicate keys shows them and writes nothing", async ({ ord
   await editor.button("main.default.orders", editor.sidebar).click();
   await expect(editor.count).toHaveText("4 rows");
   await expect(entry).toContainText("No local rows");
+});
+
+test("a read in the same phase as its table's write is fixed in one click", async ({ orders: editor }) => {
+  await editor.add("Table", "write");
+  await editor.enter("Table", "shop.sales.copy");
+  await editor.button("shop.sales.copy", editor.sidebar).dragTo(editor.canvas, { targetPosition: { x: 120, y: 230 } });
+  await editor.enter("Label", "read");
+  await editor.tab("Problems");
+  await editor.dock.getByRole("list", { name: "Problems" }).locator(".button").first().click();
+  await expect(editor.dock).toContainText("No problems");
+  await expect(editor.gem("read")).toContainText("Phase 1");
+  await editor.tab("Data");
+  await editor.expectRows([ONE, TWO, THREE, FOUR]);
 });

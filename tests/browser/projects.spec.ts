@@ -35,6 +35,7 @@ test("Share leaves the samples out and says so; Back up keeps them", async ({ ed
 
   await editor.menu("Export", "Project archive");
   const share = editor.dialog.getByRole("button", { name: "Share" });
+  await expect(editor.dialog, "neither choice is a default").toBeFocused();
   await expect(share).toContainText("shop.sales.orders");
   const shared = await editor.download(() => share.click());
   expect(Object.values(unzip(shared)).join()).not.toContain("10.50");

@@ -4,7 +4,7 @@ import { call } from "./core/editor";
 import { Shell } from "./shell/Shell";
 import { openAtStart } from "./state/projects";
 import { handleShortcut } from "./state/shortcuts";
-import { setState } from "./state/store";
+import { inform, setState } from "./state/store";
 
 /** Caching the whole site waits this long, so as not to compete with the first rows. */
 const CACHE_DELAY_MILLISECONDS = 500;
@@ -14,7 +14,18 @@ function cacheForOffline(): void {
   const update = (): void => setState({ offlineReady: serviceWorker.controller !== null });
   update();
   serviceWorker.addEventListener("controllerchange", update);
-  setTimeout(() => serviceWorker.register("sw.js").catch(update), CACHE_DELAY_MILLISECONDS);
+  const register = async (): Promise<void> => {
+    const registration = await serviceWorker.register("sw.js");
+    const announce = (): void => {
+      if (!registration.waiting || !serviceWorker.controller) return;
+      inform("A new version is ready. It starts once you have closed every Lapidary tab.");
+    };
+    const watch = (): void => registration.installing?.addEventListener("statechange", announce);
+    registration.addEventListener("updatefound", watch);
+    watch();
+    announce();
+  };
+  setTimeout(() => register().catch(update), CACHE_DELAY_MILLISECONDS);
 }
 
 export async function start(): Promise<void> {

@@ -1,13 +1,6 @@
-import {
-  Background,
-  Controls,
-  type FitViewOptions,
-  ReactFlow,
-  useReactFlow,
-  type XYPosition,
-} from "@xyflow/react";
+import { Background, Controls, ReactFlow, useReactFlow, type XYPosition } from "@xyflow/react";
 import { FileSpreadsheet, Table2, Workflow } from "lucide-react";
-import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type DragEvent, type ReactNode, useRef, useState } from "react";
 import { chooseCsv } from "../dialogs/CsvDialog";
 import { addGem } from "../state/edits";
 import { openDialog, select, useStore } from "../state/store";
@@ -15,10 +8,10 @@ import { Button, Empty } from "../ui/controls";
 import { draggedGem } from "./dragging";
 import { GEM_CENTRE, GemNode } from "./GemNode";
 import { useGraph } from "./useGraph";
+import { FIT, useReveal } from "./useReveal";
 import { canConnect, connect, finishWire } from "./wiring";
 
 const NODE_TYPES = { gem: GemNode };
-const FIT: FitViewOptions = { padding: "24px", maxZoom: 1.15 };
 const SNAP: [number, number] = [10, 10];
 const MULTIPLE_KEYS = ["Shift", "Meta", "Control"];
 
@@ -46,23 +39,7 @@ export function Canvas(): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const [fitAtStart] = useState(graph.nodes.length > 0);
   const selected = useStore((state) => (state.selection.length === 1 ? state.selection[0] : ""));
-  const height = graph.nodes.find(({ id }) => id === selected)?.measured?.height;
-  const drawn = height !== undefined;
-
-  // A gem that was just added, found or blamed is brought into view.
-  useEffect(() => {
-    const box = frame.current?.getBoundingClientRect();
-    if (!selected || !drawn || !box || flow.getNode(selected)?.dragging) return;
-    const { x, y, width, height } = flow.getNodesBounds([selected]);
-    const start = flow.flowToScreenPosition({ x, y });
-    const end = flow.flowToScreenPosition({ x: x + width, y: y + height });
-    const visible =
-      start.x >= box.left && start.y >= box.top && end.x <= box.right && end.y <= box.bottom;
-    if (visible) return;
-    const fits = flow.getNodes().length <= 10;
-    const maxZoom = flow.getZoom();
-    flow.fitView({ ...FIT, maxZoom, nodes: fits ? undefined : [{ id: selected }] });
-  }, [selected, drawn, flow]);
+  useReveal(frame, graph.nodes.find(({ id, measured }) => id === selected && measured)?.id);
 
   const drop = (event: DragEvent): void => {
     event.preventDefault();

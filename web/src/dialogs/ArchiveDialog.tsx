@@ -16,17 +16,17 @@ async function save(kind: "backup" | "share"): Promise<void> {
 export function ArchiveDialog(): ReactNode {
   const leftOut = useQuery("archive", { kind: "share" }, { urgency: "action" }).data?.left_out;
   return (
-    <Modal title="Project archive" description="Who is this zip file for?">
+    <Modal title="Project archive" description="Choose whether the samples of your warehouse's rows go in the zip file.">
       <div className="cards">
         <button type="button" className="card" onClick={() => save("backup").catch(report)}>
           <HardDrive className="panel-icon" />
           <strong>Back up</strong>
-          <span>Everything that you brought, including the samples of your warehouse's rows.</span>
+          <span>For yourself: everything that you brought, samples included.</span>
         </button>
         <button type="button" className="card" onClick={() => save("share").catch(report)}>
           <Share2 className="panel-icon" />
           <strong>Share</strong>
-          <span>Pipelines, schemas and seeds, without any sample rows.</span>
+          <span>For others: pipelines, schemas and seeds, and no sample rows.</span>
           {leftOut && (
             <span>
               {leftOut.length > 0 ? "Leaves out:" : "This project has no samples to leave out."}

@@ -87,7 +87,8 @@ function useInspection(file: File, schema: string | undefined): Inspection {
 
 export function CsvDialog({ file, table, at }: CsvImport): ReactNode {
   const [use, setUse] = useState<"seed" | "sample">(table === undefined ? "seed" : "sample");
-  const [name, setName] = useState(table ?? "");
+  // A table that was downloaded from here is in a file that bears its name.
+  const [name, setName] = useState(table || (file.name.match(/^(\w+\.\w+\.\w+)\.csv$/)?.[1] ?? ""));
   const [coverage, setCoverage] = useState<Coverage>("partial");
   const [schema, setSchema] = useState<string>();
   const [refusal, setRefusal] = useState<Problem>();

@@ -11,6 +11,13 @@ interface ModalProps {
   children: ReactNode;
 }
 
+/** The first text box takes the focus. A button never does, so that no choice is a default. */
+function focusFirstBox(event: Event): void {
+  const dialog = event.currentTarget as HTMLElement;
+  event.preventDefault();
+  (dialog.querySelector<HTMLElement>("input.input") ?? dialog).focus();
+}
+
 export function Modal({ title, description, wide, children }: ModalProps): ReactNode {
   return (
     <Dialog.Root open onOpenChange={closeDialog}>
@@ -19,6 +26,7 @@ export function Modal({ title, description, wide, children }: ModalProps): React
         <Dialog.Content
           className="modal"
           data-wide={wide}
+          onOpenAutoFocus={focusFirstBox}
           onInteractOutside={(event) => event.preventDefault()}
         >
           <header>

@@ -64,7 +64,7 @@ function Subject(): ReactNode {
   );
 }
 
-export function Dock({ height }: { height: number }): ReactNode {
+export function Dock({ height }: { height: string }): ReactNode {
   const tab = useStore((state) => state.dockTab);
   const problems = useProblems();
   const worst = problems.some(({ severity }) => severity === "error") ? "error" : "warning";

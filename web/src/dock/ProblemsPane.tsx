@@ -17,7 +17,7 @@ export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
             <button type="button" onClick={() => showProblem(problem)}>
               <SeverityIcon severity={problem.severity} />
               <span>
-                {problem.label && <strong>{problem.label} </strong>}
+                {problem.label && <strong>{problem.label}: </strong>}
                 {problem.message}
               </span>
             </button>

@@ -4,7 +4,7 @@ import { formatCount, plural } from "../ui/format";
 import { TypeIcon } from "../ui/icons";
 import { SampleMark, Unanswered, Working } from "./states";
 
-const HEADINGS = ["Column", "Type", "Filled", "NULLs", "Distinct", "Lowest", "Highest", "Sum"];
+const HEADINGS = ["Column", "Type", "Filled", "NULLs", "Distinct", "Sum", "Lowest", "Highest"];
 
 export function ProfilePane({ gem, output }: { gem: string; output?: string }): ReactNode {
   const query = useQuery("profile", { gem, output });
@@ -35,9 +35,9 @@ export function ProfilePane({ gem, output }: { gem: string; output?: string }): 
                 </td>
                 <td>{formatCount(nulls)}</td>
                 <td>{distinct !== null && formatCount(distinct)}</td>
+                <td>{sum}</td>
                 <td title={min ?? undefined}>{min}</td>
                 <td title={max ?? undefined}>{max}</td>
-                <td>{sum}</td>
               </tr>
             ))}
           </tbody>

@@ -1,7 +1,7 @@
 // Column widths that fit the first page of rows.
 import type { Rows } from "@core/commands";
 
-const PADDING = 21;
+const PADDING = 17;
 const ICON = 17;
 const [NARROWEST, WIDEST] = [64, 360];
 /** Measuring is slow, so only this many of a column's longest values are measured. */

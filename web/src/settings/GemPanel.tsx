@@ -5,7 +5,7 @@ import { describePhase } from "../canvas/GemNode";
 import { edit } from "../state/edits";
 import { useProblems, useQuery, useRead } from "../state/queries";
 import { report, useStore } from "../state/store";
-import { CommitInput, IconButton, Labelled } from "../ui/controls";
+import { type Commit, CommitInput, IconButton, Labelled } from "../ui/controls";
 import { isWholeNumber } from "../ui/format";
 import { GemTile } from "../ui/icons";
 import { Messages } from "../ui/Message";
@@ -25,9 +25,10 @@ function Phase({ gem }: { gem: Gem }): ReactNode {
   const rule = gem.is_leaf
     ? "Lower phases run first."
     : "Only the number on the last gem of a branch counts.";
-  const commit = (text: string): void => {
-    if (isWholeNumber(text)) edit("set_phase", { gems: [gem.id], phase: Number(text) });
-    else report(`A phase is a whole number, and "${text}" is not.`);
+  const commit: Commit = (text) => {
+    if (isWholeNumber(text)) return edit("set_phase", { gems: [gem.id], phase: Number(text) });
+    report(`A phase is a whole number, and "${text}" is not.`);
+    return undefined;
   };
   return (
     <Labelled label="Phase" help={`${describePhase(gem)}. ${rule}`}>

@@ -30,13 +30,14 @@ function Feeders({ to, input }: { to: string; input: string }): ReactNode {
 interface PortRowProps {
   side: "Input" | "Output";
   port: PortColumns;
+  open: boolean;
   children?: ReactNode;
 }
 
-function PortRow({ side, port, children }: PortRowProps): ReactNode {
+function PortRow({ side, port, open, children }: PortRowProps): ReactNode {
   return (
     <div className="port">
-      <details>
+      <details open={open}>
         <summary>
           <ChevronRight size={13} className="twisty" />
           <span className="port-side">{side}</span>
@@ -60,10 +61,12 @@ function PortRow({ side, port, children }: PortRowProps): ReactNode {
 
 export function Ports({ gem, form }: { gem: Gem; form: Form }): ReactNode {
   const wires = useStore((state) => state.view.wires);
+  // The columns that are most use while filling in the settings.
+  const shown = [...form.inputs, ...form.outputs].find(({ columns }) => columns);
   const input = (port: PortColumns): ReactNode => {
     const wire = wires.find(({ to, input }) => to === gem.id && input === port.name);
     return (
-      <PortRow key={port.name} side="Input" port={port}>
+      <PortRow key={port.name} side="Input" port={port} open={port === shown}>
         {wire ? (
           <IconButton
             icon={Unlink2}
@@ -90,7 +93,7 @@ export function Ports({ gem, form }: { gem: Gem; form: Form }): ReactNode {
       <div>
         {form.inputs.map(input)}
         {form.outputs.map((port) => (
-          <PortRow key={port.name} side="Output" port={port} />
+          <PortRow key={port.name} side="Output" port={port} open={port === shown} />
         ))}
       </div>
       {form.can_add_input && (

@@ -2,7 +2,7 @@
 import type { Option } from "@core/commands";
 import { Table2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { useDraft } from "../ui/controls";
+import { type Commit, useDraft } from "../ui/controls";
 import { matches } from "../ui/format";
 
 interface Props {
@@ -10,11 +10,11 @@ interface Props {
   value: string;
   placeholder: string;
   options: Option[];
-  onCommit: (name: string) => void;
+  onCommit: Commit;
 }
 
 export function TableInput({ id, value, placeholder, options, onCommit }: Props): ReactNode {
-  const { draft, setDraft, commit } = useDraft(value, onCommit);
+  const { draft, refused, setDraft, commit } = useDraft(value, onCommit);
   // The highlighted suggestion: -1 for none, and undefined while the list is closed.
   const [active, setActive] = useState<number>();
   const found = options.filter(({ label }) => matches(label, draft ?? ""));
@@ -40,6 +40,7 @@ export function TableInput({ id, value, placeholder, options, onCommit }: Props)
         id={id}
         className="input"
         role="combobox"
+        aria-invalid={refused}
         aria-expanded={open}
         aria-controls={`${id}-list`}
         aria-activedescendant={open && active >= 0 ? `${id}-${active}` : undefined}

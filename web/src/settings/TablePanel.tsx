@@ -9,26 +9,9 @@ import { useStoredTables } from "../state/queries";
 import { dropStoredTable } from "../state/runs";
 import { report, useStore } from "../state/store";
 import { ColumnList } from "../ui/ColumnList";
-import { Button, CommitInput, IconButton, Labelled, useDraft } from "../ui/controls";
+import { Button, CommitArea, IconButton, Labelled } from "../ui/controls";
 import { plural } from "../ui/format";
 import { PanelHeader, PanelSection } from "./parts";
-
-function SchemaInput({ id, table }: { id: string; table: Table }): ReactNode {
-  const { draft, setDraft, commit } = useDraft(table.schema, (schema) =>
-    edit("update_table", { table: table.id, schema }),
-  );
-  return (
-    <textarea
-      id={id}
-      className="input mono"
-      spellCheck={false}
-      placeholder="id INT, amount DECIMAL(18,2)"
-      value={draft ?? table.schema}
-      onChange={(event) => setDraft(event.target.value)}
-      onBlur={commit}
-    />
-  );
-}
 
 function Sample({ table }: { table: Table }): ReactNode {
   const isSeed = table.kind === "seed";
@@ -100,7 +83,7 @@ export function TablePanel({ name }: { name: string }): ReactNode {
           <div className="stack">
             <Labelled label="Description">
               {(id) => (
-                <CommitInput
+                <CommitArea
                   id={id}
                   value={table.description}
                   onCommit={(description) => edit("update_table", { table: table.id, description })}
@@ -122,7 +105,7 @@ export function TablePanel({ name }: { name: string }): ReactNode {
           <ColumnList columns={(table?.columns.length ? table : stored)?.columns ?? []} />
           {table && (
             <Labelled label="Schema" help="Names and types, separated by commas.">
-              {(id) => <SchemaInput id={id} table={table} />}
+              {(id) => <CommitArea id={id} className="input mono" spellCheck={false} placeholder="id INT, amount DECIMAL(18,2)" value={table.schema} onCommit={(schema) => edit("update_table", { table: table.id, schema })} />}
             </Labelled>
           )}
         </PanelSection>

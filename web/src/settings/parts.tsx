@@ -1,14 +1,14 @@
 // The frame that the panels share.
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { CommitInput } from "../ui/controls";
+import { type Commit, CommitInput } from "../ui/controls";
 
 interface PanelHeaderProps {
   icon: ReactNode;
   kind: string;
   nameLabel: string;
   name: string;
-  onRename?: (name: string) => void;
+  onRename?: Commit;
   children?: ReactNode;
 }
 

@@ -31,8 +31,8 @@ function Stage(): ReactNode {
 export function Shell(): ReactNode {
   const project = useStore((state) => state.project);
   const name = useStore((state) => state.outline.name);
-  const [dockHeight, setDockHeight] = useState(Math.round(innerHeight * 0.38));
-  const [panelWidth, setPanelWidth] = useState(innerWidth < 1600 ? 330 : 400);
+  const [dockHeight, setDockHeight] = useState(38);
+  const [panelWidth, setPanelWidth] = useState(22);
   useEffect(() => {
     document.title = `${name} · Lapidary`;
   }, [name]);
@@ -49,10 +49,10 @@ export function Shell(): ReactNode {
             </Boundary>
           </div>
           <Splitter label="Dock height" edge="bottom" size={dockHeight} onResize={setDockHeight} />
-          <Dock height={dockHeight} />
+          <Dock height={`${dockHeight}vh`} />
         </main>
         <Splitter label="Panel width" edge="right" size={panelWidth} onResize={setPanelWidth} />
-        <aside className="panel" aria-label="Settings" style={{ width: panelWidth }}>
+        <aside className="panel" aria-label="Settings" style={{ width: `${panelWidth}vw` }}>
           <Boundary>
             <Panel />
           </Boundary>

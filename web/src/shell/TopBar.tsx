@@ -83,8 +83,9 @@ function PipelineTabs(): ReactNode {
 function RunButton(): ReactNode {
   const running = useStore((state) => state.running);
   const empty = useStore((state) => state.view.gems.length === 0);
+  // The second click of a double click on Run lands on Cancel, and is ignored.
   return running ? (
-    <Button icon={Square} look="danger" onClick={() => running.abort()}>
+    <Button icon={Square} look="danger" onClick={(event) => event.detail < 2 && running.abort()}>
       Cancel
     </Button>
   ) : (

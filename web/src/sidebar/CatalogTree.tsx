@@ -8,7 +8,7 @@ import { plural } from "../ui/format";
 import { splitName, TableItem, tableMatches } from "./TableItem";
 
 function describe(table: Table | undefined, stored: StoredTable | undefined): string {
-  if (stored) return `${plural(stored.rows, "row")} from a run`;
+  if (stored) return plural(stored.rows, "stored row");
   if (table?.kind === "seed") return "Seed";
   if (!table?.blob) return "No local rows";
   return table.rows === "complete" ? "Complete sample" : "Partial sample";

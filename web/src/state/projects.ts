@@ -28,6 +28,8 @@ function show(project: string, files: FileMap, saved = 0): void {
   refresh(undefined, true);
   const first = getState().view.gems[0];
   if (first) select([first.id]);
+  // The worker reads the file while the screen is drawn. The dock reports any error.
+  if (first?.role === "source") ask("preview", { gem: first.id, limit: 1 }).catch(() => {});
   if (!saved) saveSoon();
   try {
     localStorage.setItem(LAST_OPENED, project);

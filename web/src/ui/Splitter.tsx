@@ -1,25 +1,21 @@
 import type { ReactNode } from "react";
 
-const KEY_STEP = 24;
-const KEY_DIRECTIONS: Record<string, number> = {
-  ArrowUp: 1,
-  ArrowLeft: 1,
-  ArrowDown: -1,
-  ArrowRight: -1,
-};
+const KEY_STEPS: Record<string, number> = { ArrowUp: 3, ArrowLeft: 3, ArrowDown: -3, ArrowRight: -3 };
+const LEAST = 15;
+const MOST = { bottom: 75, right: 50 };
 
 interface SplitterProps {
   label: string;
   /** The window's edge that the resized panel lies against. */
   edge: "bottom" | "right";
+  /** A percentage of the window, so that the panel follows it. */
   size: number;
   onResize: (size: number) => void;
 }
 
 export function Splitter({ label, edge, size, onResize }: SplitterProps): ReactNode {
   const below = edge === "bottom";
-  const [least, most] = below ? [120, innerHeight - 240] : [280, innerWidth / 2];
-  const resize = (wanted: number): void => onResize(Math.max(least, Math.min(most, wanted)));
+  const resize = (wanted: number): void => onResize(Math.max(LEAST, Math.min(MOST[edge], wanted)));
   return (
     <hr
       className="splitter"
@@ -27,14 +23,14 @@ export function Splitter({ label, edge, size, onResize }: SplitterProps): ReactN
       aria-label={label}
       aria-orientation={below ? "horizontal" : "vertical"}
       aria-valuenow={Math.round(size)}
-      aria-valuemin={least}
-      aria-valuemax={most}
+      aria-valuemin={LEAST}
+      aria-valuemax={MOST[edge]}
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={(event) => {
         if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-        resize(below ? innerHeight - event.clientY : innerWidth - event.clientX);
+        resize(100 * (1 - (below ? event.clientY / innerHeight : event.clientX / innerWidth)));
       }}
-      onKeyDown={(event) => resize(size + KEY_STEP * (KEY_DIRECTIONS[event.key] ?? 0))}
+      onKeyDown={(event) => resize(size + (KEY_STEPS[event.key] ?? 0))}
     />
   );
 }

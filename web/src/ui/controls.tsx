@@ -1,4 +1,5 @@
 // Small controls used all over the page.
+import type { Change } from "@core/commands";
 import type { LucideIcon } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from "react";
 
@@ -52,44 +53,53 @@ export function Segmented<T extends string>(props: SegmentedProps<T>): ReactNode
   );
 }
 
+/** Makes an edit of the text. Returns nothing if that was refused. */
+export type Commit = (text: string) => Change | undefined;
+
 interface Draft {
-  /** What has been typed and not yet committed. */
+  /** What has been typed and not yet accepted. */
   draft: string | undefined;
+  refused: boolean;
   setDraft: (text: string | undefined) => void;
   commit: () => void;
 }
 
-/** Text that is sent when it is finished. A box that disappears counts as finished. */
-export function useDraft(value: string, onCommit: (text: string) => void): Draft {
-  const [draft, show] = useState<string>();
+/**
+ * Text that is sent when it is finished. A box that disappears counts as finished, and text that
+ * is refused stays in its box to be corrected.
+ */
+export function useDraft(value: string, onCommit: Commit): Draft {
+  const [typed, show] = useState<{ text: string; refused: boolean }>();
   const pending = useRef<() => void>(undefined);
   useEffect(() => () => pending.current?.(), []);
   const setDraft = (text: string | undefined): void => {
-    pending.current = text === undefined || text === value ? undefined : () => onCommit(text);
-    show(text);
+    const changed = text !== undefined && text !== value;
+    show(changed ? { text, refused: false } : undefined);
+    const send = (): void => {
+      pending.current = undefined;
+      if (changed) show(onCommit(text) ? undefined : { text, refused: true });
+    };
+    pending.current = send;
   };
-  const commit = (): void => {
-    const send = pending.current;
-    setDraft(undefined);
-    send?.();
-  };
-  return { draft, setDraft, commit };
+  const commit = (): void => pending.current?.();
+  return { draft: typed?.text, refused: typed?.refused ?? false, setDraft, commit };
 }
 
-type CommitInputProps = Omit<ComponentProps<"input">, "value"> & {
+interface CommitBoxProps {
   value: string;
-  onCommit: (text: string) => void;
-};
+  onCommit: Commit;
+}
 
 /** A box for a name: Enter or leaving it commits, and Escape takes the typing back. */
-export function CommitInput({ value, onCommit, ...rest }: CommitInputProps): ReactNode {
-  const { draft, setDraft, commit } = useDraft(value, onCommit);
+export function CommitInput({ value, onCommit, ...rest }: CommitBoxProps & ComponentProps<"input">): ReactNode {
+  const { draft, refused, setDraft, commit } = useDraft(value, onCommit);
   return (
     <input
       className="input"
       spellCheck={false}
       autoComplete="off"
       {...rest}
+      aria-invalid={refused}
       value={draft ?? value}
       onChange={(event) => setDraft(event.target.value)}
       onBlur={commit}
@@ -97,6 +107,22 @@ export function CommitInput({ value, onCommit, ...rest }: CommitInputProps): Rea
         if (event.key === "Enter") commit();
         if (event.key === "Escape") setDraft(undefined);
       }}
+    />
+  );
+}
+
+/** The same for longer text, in which Enter starts a new line. */
+export function CommitArea({ value, onCommit, ...rest }: CommitBoxProps & ComponentProps<"textarea">): ReactNode {
+  const { draft, refused, setDraft, commit } = useDraft(value, onCommit);
+  return (
+    <textarea
+      className="input"
+      {...rest}
+      aria-invalid={refused}
+      value={draft ?? value}
+      onChange={(event) => setDraft(event.target.value)}
+      onBlur={commit}
+      onKeyDown={(event) => event.key === "Escape" && setDraft(undefined)}
     />
   );
 }
