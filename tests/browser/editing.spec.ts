@@ -64,14 +64,17 @@ test("a runaway query gives way to an edit, to Stop and to Cancel", async ({ edi
   await editor.button("Run").click();
   await expect(editor.dock.getByText("Running…")).toBeVisible();
   await editor.button("Cancel").click();
-  await expect(editor.button("Run")).toBeVisible();
+  await expect(editor.dock.locator(".run > summary")).toContainText("Cancelled");
   await editor.field("SQL").fill("SELECT 6 * 8");
   await editor.tab("Data");
   await editor.expectRows(["48"]);
   expect(newWorkers, "the worker, and so its cache, was kept").toBe(0);
 });
 
-test("a query that can't be told to stop is ended by replacing the worker", async ({ browser, site }) => {
+test("a query that can't be told to stop is ended by replacing the worker", async ({
+  browser,
+  site,
+}) => {
   const context = await browser.newContext({ serviceWorkers: "block" });
   await context.route("**/worker-*.js", async (route) => {
     const response = await route.fetch();
@@ -95,14 +98,18 @@ test("a query that can't be told to stop is ended by replacing the worker", asyn
   await context.close();
 });
 
-test("the grid reaches the last cell of a very long and of a very wide result", async ({ editor }) => {
+test("the grid reaches the last cell of a very long and of a very wide result", async ({
+  editor,
+}) => {
   await editor.button("New pipeline").click();
   await editor.add("SQLStatement");
   const lastCell = async (sql: string, count: string, value: string) => {
     await editor.field("SQL").fill(sql);
     await expect(editor.count).toHaveText(count);
     await editor.grid.press("ControlOrMeta+End");
-    await expect(editor.grid.getByRole("gridcell", { name: value, exact: true })).toBeInViewport({ ratio: 0.9 });
+    await expect(editor.grid.getByRole("gridcell", { name: value, exact: true })).toBeInViewport({
+      ratio: 0.9,
+    });
     expect(await editor.grid.getByRole("gridcell").count()).toBeLessThan(60);
   };
   await lastCell("SELECT id FROM range(1500000) ORDER BY id", "1,500,000 rows", "1499999");
@@ -138,6 +145,15 @@ test("undo and redo bring back gems, settings and places", async ({ orders: edit
   await expect(gem).toBeHidden();
   await page.keyboard.press("ControlOrMeta+z");
   await expect(gem).toBeVisible();
+  await editor.select("large");
+  await editor
+    .gem("orders")
+    .locator(".gem-tile")
+    .click({ modifiers: ["Shift"] });
+  await expect(editor.panel).toContainText("2 gems selected");
+  await page.keyboard.press("Delete");
+  await expect(editor.canvas).toContainText("Start with some rows");
+  await page.keyboard.press("ControlOrMeta+z");
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(editor.dock).toContainText("Succeeded");
 });

@@ -14,9 +14,9 @@ test("Filter, OrderBy, Limit and Reformat", async ({ orders: editor }) => {
   await editor.add("Filter");
   await editor.type(editor.field("Keep rows where"), "amount > 6");
   await editor.expectRows([ONE, TWO, FOUR]);
-  await editor.dock.getByRole("radio", { name: "Dropped" }).check();
+  await editor.dock.getByRole("radio", { name: "dropped" }).check();
   await editor.expectRows([THREE]);
-  await editor.dock.getByRole("radio", { name: "Kept" }).check();
+  await editor.dock.getByRole("radio", { name: "kept" }).check();
 
   await editor.add("OrderBy");
   await editor.button("Add sort key").click();
@@ -87,10 +87,10 @@ test("Join, dragged from the drawer and wired with the mouse", async ({ orders: 
 
   await editor.button("Join on region", editor.panel).first().click();
   await expect(editor.count).toHaveText("2 rows");
-  await expect(editor.panel.locator(".message").first()).toContainText(/2 of/);
+  await expect(editor.panel).toContainText("2 of 4 rows of orders");
   await editor.field("Join type").selectOption("left");
   await expect(editor.count).toHaveText("4 rows");
-  await editor.dock.getByRole("radio", { name: /right.only/i }).check();
+  await editor.dock.getByRole("radio", { name: "right_only" }).check();
   await editor.expectRows(["APAC|east"]);
 
   await port("joined", "output out").dragTo(port("orders", "input in"), { steps: 4 });
@@ -123,10 +123,14 @@ test("an upsert with duplicate keys shows them and writes nothing", async ({ ord
   await expect(entry).toContainText("No local rows");
 });
 
-test("a read in the same phase as its table's write is fixed in one click", async ({ orders: editor }) => {
+test("a read in the same phase as its table's write is fixed in one click", async ({
+  orders: editor,
+}) => {
   await editor.add("Table", "write");
   await editor.enter("Table", "shop.sales.copy");
-  await editor.button("shop.sales.copy", editor.sidebar).dragTo(editor.canvas, { targetPosition: { x: 120, y: 230 } });
+  await editor
+    .button("shop.sales.copy", editor.sidebar)
+    .dragTo(editor.canvas, { targetPosition: { x: 120, y: 230 } });
   await editor.enter("Label", "read");
   await editor.tab("Problems");
   await editor.dock.getByRole("list", { name: "Problems" }).locator(".button").first().click();

@@ -12,6 +12,7 @@ import { FIT, useReveal } from "./useReveal";
 import { canConnect, connect, finishWire } from "./wiring";
 
 const NODE_TYPES = { gem: GemNode };
+const START = { x: 30, y: 36, zoom: 1 };
 const SNAP: [number, number] = [10, 10];
 const MULTIPLE_KEYS = ["Shift", "Meta", "Control"];
 
@@ -77,6 +78,7 @@ export function Canvas(): ReactNode {
         snapGrid={SNAP}
         minZoom={0.2}
         zoomOnDoubleClick={false}
+        defaultViewport={START}
         fitView={fitAtStart}
         fitViewOptions={FIT}
       >

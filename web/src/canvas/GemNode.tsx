@@ -8,7 +8,7 @@ import { GemTile } from "../ui/icons";
 export type GemNodeType = Node<{ gem: Gem }, "gem">;
 
 const TILE = 56;
-const PORT_PITCH = 20;
+const PORT_PITCH = 18;
 /** From a gem's position to the middle of its tile. */
 export const GEM_CENTRE = { x: 72, y: TILE / 2 };
 

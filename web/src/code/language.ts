@@ -6,7 +6,8 @@ import { classHighlighter } from "@lezer/highlight";
 
 // The stock lists would colour ordinary column names such as `data` and `month`.
 const dialect = SQLDialect.define({
-  keywords: `all and anti as asc between by case cast create cross declare delete desc distinct drop else
+  keywords:
+    `all and anti as asc between by case cast create cross declare delete desc distinct drop else
     end except exists from full group having if ilike in inner insert intersect interval into is
     join lateral left like limit matched merge not nulls offset on or order outer over overwrite
     partition pivot qualify recursive replace right rlike schema select semi set table then union unpivot

@@ -16,7 +16,10 @@ async function save(kind: "backup" | "share"): Promise<void> {
 export function ArchiveDialog(): ReactNode {
   const leftOut = useQuery("archive", { kind: "share" }, { urgency: "action" }).data?.left_out;
   return (
-    <Modal title="Project archive" description="Choose whether the samples of your warehouse's rows go in the zip file.">
+    <Modal
+      title="Project archive"
+      description="Choose whether the samples of your warehouse's rows go in the zip file."
+    >
       <div className="cards">
         <button type="button" className="card" onClick={() => save("backup").catch(report)}>
           <HardDrive className="panel-icon" />

@@ -5,7 +5,6 @@ import { useProblems } from "../state/queries";
 import { type DockTab, selectedGem, setState, useStore } from "../state/store";
 import { Boundary } from "../ui/Boundary";
 import { Empty, Segmented } from "../ui/controls";
-import { capitalise } from "../ui/format";
 import { GemData, TableData } from "./DataPane";
 import { ProblemsPane } from "./ProblemsPane";
 import { ProfilePane } from "./ProfilePane";
@@ -56,7 +55,7 @@ function Subject(): ReactNode {
         <Segmented
           label="Output"
           value={output}
-          options={gem.outputs.map(({ name }) => ({ value: name, label: capitalise(name) }))}
+          options={gem.outputs.map(({ name }) => ({ value: name, label: name }))}
           onChange={(name) => setState({ output: name })}
         />
       )}

@@ -7,7 +7,7 @@ import { Empty } from "../ui/controls";
 import { formatDuration } from "../ui/format";
 import { RowsBox } from "./Grid";
 import { ProblemList } from "./ProblemsPane";
-import { SampleMark, Working } from "./states";
+import { isCancelled, SampleMark, Working } from "./states";
 
 function Step({ step }: { step: RunStep }): ReactNode {
   const onCanvas = useStore((state) => state.view.gems.some(({ id }) => id === step.gem));
@@ -29,12 +29,13 @@ function Step({ step }: { step: RunStep }): ReactNode {
 
 function RunLog({ run, latest }: { run: State["runs"][number]; latest: boolean }): ReactNode {
   const Icon = run.ok ? CircleCheck : CircleX;
+  const failure = run.problems.some(isCancelled) ? "Cancelled" : "Failed";
   return (
     <details className="run" open={latest} data-ok={run.ok} aria-label={`Run ${run.run_id}`}>
       <summary>
         <ChevronRight size={13} className="twisty" />
         <Icon size={16} className="run-icon" />
-        <strong>{run.ok ? "Succeeded" : "Failed"}</strong>
+        <strong>{run.ok ? "Succeeded" : failure}</strong>
         <span>{new Date(run.finished).toLocaleTimeString()}</span>
         <code title="The run's id">{run.run_id}</code>
         <small>{formatDuration(run.milliseconds)}</small>

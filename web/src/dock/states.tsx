@@ -51,7 +51,17 @@ export function Working({ label, stop }: { label: string; stop?: () => void }): 
 
 export function Unanswered({ query, title }: { query: Query<unknown>; title: string }): ReactNode {
   if (query.error && !isCancelled(query.error)) {
-    return <Blocked title={title} problem={query.error} />;
+    // The last error stays until the next answer, so that typing doesn't flicker.
+    return (
+      <>
+        <Blocked title={title} problem={query.error} />
+        {query.loading && (
+          <div className="pane-corner">
+            <Working label="Computing…" stop={query.stop} />
+          </div>
+        )}
+      </>
+    );
   }
   if (query.loading) {
     return (

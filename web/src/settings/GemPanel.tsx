@@ -16,9 +16,15 @@ import { PanelHeader, PanelSection } from "./parts";
 const pathsOf = (fields: Field[]): string[] =>
   fields.flatMap((field) => [field.path, ...pathsOf(field.rows.flat())]);
 
+/** What the rows say about the settings. It stays in view however long the form is. */
 function Probes({ gem }: { gem: string }): ReactNode {
   const { data, error } = useQuery("probe", { gem }, { urgency: "extra" });
-  return data && !error && <Messages of={data} />;
+  if (!data?.length || error) return null;
+  return (
+    <footer className="probes">
+      <Messages of={data} />
+    </footer>
+  );
 }
 
 function Phase({ gem }: { gem: Gem }): ReactNode {
@@ -67,7 +73,6 @@ export function GemPanel({ gem }: { gem: Gem }): ReactNode {
           {form?.fields.map((field) => (
             <FieldView key={field.path} gem={gem.id} field={field} problems={problems} />
           ))}
-          <Probes gem={gem.id} />
         </div>
         <PanelSection title="Run order">
           <Phase gem={gem} />
@@ -78,6 +83,7 @@ export function GemPanel({ gem }: { gem: Gem }): ReactNode {
           </PanelSection>
         )}
       </div>
+      <Probes gem={gem.id} />
     </>
   );
 }

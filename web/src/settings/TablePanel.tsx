@@ -105,7 +105,16 @@ export function TablePanel({ name }: { name: string }): ReactNode {
           <ColumnList columns={(table?.columns.length ? table : stored)?.columns ?? []} />
           {table && (
             <Labelled label="Schema" help="Names and types, separated by commas.">
-              {(id) => <CommitArea id={id} className="input mono" spellCheck={false} placeholder="id INT, amount DECIMAL(18,2)" value={table.schema} onCommit={(schema) => edit("update_table", { table: table.id, schema })} />}
+              {(id) => (
+                <CommitArea
+                  id={id}
+                  className="input mono"
+                  spellCheck={false}
+                  placeholder="id INT, amount DECIMAL(18,2)"
+                  value={table.schema}
+                  onCommit={(schema) => edit("update_table", { table: table.id, schema })}
+                />
+              )}
             </Labelled>
           )}
         </PanelSection>

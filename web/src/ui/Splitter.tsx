@@ -1,6 +1,11 @@
 import type { ReactNode } from "react";
 
-const KEY_STEPS: Record<string, number> = { ArrowUp: 3, ArrowLeft: 3, ArrowDown: -3, ArrowRight: -3 };
+const KEY_STEPS: Record<string, number> = {
+  ArrowUp: 3,
+  ArrowLeft: 3,
+  ArrowDown: -3,
+  ArrowRight: -3,
+};
 const LEAST = 15;
 const MOST = { bottom: 75, right: 50 };
 

@@ -91,7 +91,11 @@ interface CommitBoxProps {
 }
 
 /** A box for a name: Enter or leaving it commits, and Escape takes the typing back. */
-export function CommitInput({ value, onCommit, ...rest }: CommitBoxProps & ComponentProps<"input">): ReactNode {
+export function CommitInput({
+  value,
+  onCommit,
+  ...rest
+}: CommitBoxProps & ComponentProps<"input">): ReactNode {
   const { draft, refused, setDraft, commit } = useDraft(value, onCommit);
   return (
     <input
@@ -112,7 +116,11 @@ export function CommitInput({ value, onCommit, ...rest }: CommitBoxProps & Compo
 }
 
 /** The same for longer text, in which Enter starts a new line. */
-export function CommitArea({ value, onCommit, ...rest }: CommitBoxProps & ComponentProps<"textarea">): ReactNode {
+export function CommitArea({
+  value,
+  onCommit,
+  ...rest
+}: CommitBoxProps & ComponentProps<"textarea">): ReactNode {
   const { draft, refused, setDraft, commit } = useDraft(value, onCommit);
   return (
     <textarea
