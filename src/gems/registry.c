@@ -12,16 +12,33 @@
     GEM(order_by_gem) \
     GEM(limit_gem) \
     GEM(deduplicate_gem) \
+    GEM(find_duplicates_gem) \
+    GEM(data_cleansing_gem) \
+    GEM(multi_column_edit_gem) \
+    GEM(multi_column_rename_gem) \
+    GEM(record_id_gem) \
+    GEM(sample_gem) \
+    GEM(generate_rows_gem) \
+    GEM(imputation_gem) \
+    GEM(tile_gem) \
+    GEM(data_masking_gem) \
+    GEM(flatten_schema_gem) \
     /* Transform */ \
     GEM(aggregate_gem) \
     /* Join */ \
     GEM(join_gem) \
     GEM(union_gem) \
     /* Parse */ \
+    GEM(text_to_columns_gem) \
+    GEM(regex_gem) \
+    GEM(json_parse_gem) \
     /* Report */ \
     /* Custom */ \
     GEM(sql_statement_gem) \
     /* Spatial */ \
+    GEM(create_point_gem) \
+    GEM(distance_gem) \
+    GEM(find_nearest_gem) \
     /* End */
 // clang-format on
 
