@@ -306,3 +306,10 @@ double decimal_to_double(Decimal a) {
     buffer_free(&text);
     return number;
 }
+
+bool decimal_negate(Int128 units, Int128 *out) {
+    enum { KEPT_DIGITS = 34 };
+    int lost = MAX(decimal_digits(units) - KEPT_DIGITS, 0);
+    return decimal_rescale((Decimal){-units, lost}, 0, ROUND_HALF_EVEN, out) &&
+           decimal_rescale((Decimal){*out, 0}, lost, ROUND_DOWN, out);
+}

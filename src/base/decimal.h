@@ -31,6 +31,9 @@ bool decimal_multiply(Decimal a, Decimal b, int scale, Int128 *out);
 bool decimal_divide(Decimal a, Decimal b, int scale, Rounding rounding, Int128 *out);
 bool decimal_remainder(Decimal a, Decimal b, int scale, Int128 *out);
 
+// As Spark changes a decimal's sign: it keeps only 34 digits, rounding half to even.
+bool decimal_negate(Int128 units, Int128 *out);
+
 typedef enum { DECIMAL_READ, DECIMAL_MALFORMED, DECIMAL_TOO_LARGE } DecimalReading;
 
 // Reads "-12.50" or "1.2e3", rounding half up to `scale`.

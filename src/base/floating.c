@@ -39,7 +39,8 @@ static int whole_digits(double number, bool single, char digits[TEXT_SIZE]) {
 static bool java_accepts(const char *text, double number, bool single) {
     int exponent;
     bool is_power_of_two = frexp(number, &exponent) == 0.5;
-    int gap_bits = exponent - (single ? FLT_MANT_DIG : DBL_MANT_DIG);
+    int gap_bits =
+        MAX(exponent, single ? FLT_MIN_EXP : DBL_MIN_EXP) - (single ? FLT_MANT_DIG : DBL_MANT_DIG);
     if (is_power_of_two)
         return fabsl(strtold(text, NULL) - number) < ldexpl(1, gap_bits - 2);
     Int128 spelled;
@@ -56,10 +57,14 @@ static int shortest_digits(double number, bool single, char digits[TEXT_SIZE]) {
     // Any shorter spelling of a normal number shows as trailing zeros at the guaranteed precision.
     bool normal = number >= (single ? FLT_MIN : DBL_MIN);
     char text[TEXT_SIZE];
-    for (int count = !normal ? 2 : single ? FLT_DIG : DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
+    // Of the tiniest numbers Java writes two digits, unless a power of ten will do.
+    snprintf(text, sizeof text, "%.0e", normal ? 0 : number);
+    for (int count = !normal  ? (*text == '1' && !single ? 1 : 2)
+                     : single ? FLT_DIG
+                              : DBL_DIG;
+         count <= DBL_DECIMAL_DIG; count++) {
         snprintf(text, sizeof text, "%.*e", count - 1, number);
-        if (read_number(text, single, NULL) == number &&
-            (!normal || java_accepts(text, number, single)))
+        if (read_number(text, single, NULL) == number && java_accepts(text, number, single))
             break;
     }
     int length = 0;

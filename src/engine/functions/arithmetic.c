@@ -207,10 +207,15 @@ static Value positive_modulo(Call *call, const Value *args) {
 
 static Value negate(Call *call, const Value *args) {
     Value negated = real_value(-args[0].real);
-    if (is_floating(call->type) || store(call, -exact_at(call, args, 0).units, &negated))
+    Int128 units;
+    if (is_floating(call->type) ||
+        (decimal_negate(exact_at(call, args, 0).units, &units) && store(call, units, &negated)))
         return negated;
-    return call_fail(call, "ARITHMETIC_OVERFLOW", "The opposite of %s doesn't fit in %s.",
-                     call_show(call, call->type, args[0]), type_sql(call->arena, call->type));
+    return call_fail(call,
+                     call->type->kind == TYPE_DECIMAL ? "NUMERIC_VALUE_OUT_OF_RANGE"
+                                                      : "ARITHMETIC_OVERFLOW",
+                     "The opposite of %s doesn't fit in %s.", call_show(call, call->type, args[0]),
+                     type_sql(call->arena, call->type));
 }
 
 static const Implementation rows[] = {

@@ -105,6 +105,15 @@ static bool fold(Lowering *lowering, Site *site, Value *value) {
     return !failed(&attempt);
 }
 
+// A match fails only for its pattern's sake, so a fixed one that works once always will.
+static bool has_sound_pattern(Lowering *lowering, Site *site) {
+    const Expr *call = site->call.expr;
+    if (!expr_is_call(call, "like") && !expr_is_call(call, "ilike") && !expr_is_call(call, "rlike"))
+        return false;
+    site->args[0] = text_value("");
+    return fold(lowering, site, &(Value){0});
+}
+
 static Sql lower_scalar(Lowering *lowering, const Implementation *implementation,
                         const Expr *expr) {
     Arena *arena = lowering->arena;
@@ -113,6 +122,7 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
     const char *name = lower_site(lowering, implementation, expr, expr->args, &site);
     bool is_random = expr->function && expr->function->marks & MARK_RANDOM,
          is_constant = !is_random;
+    bool rest_is_constant = true;
     NameList args = {0}, captures = {0};
     bool *risky = NEW_ARRAY(arena, bool, expr->args.count);
     for (int i = 0; i < expr->args.count; i++) {
@@ -130,6 +140,7 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
         risky[i] = lowering->risks > risks;
         site->args[i] = arg.value;
         is_constant &= arg.is_constant;
+        rest_is_constant &= !i || arg.is_constant;
     }
     Value value;
     if (is_constant && fold(lowering, site, &value)) {
@@ -138,7 +149,9 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
     }
     EACH(capture, captures)
         PUSH(arena, args, *capture);
-    lowering->risks += is_random || !(implementation->traits & (NEVER_FAILS | NULL_ON_FAILURE));
+    bool is_safe = implementation->traits & (NEVER_FAILS | NULL_ON_FAILURE) ||
+                   (rest_is_constant && has_sound_pattern(lowering, site));
+    lowering->risks += is_random || !is_safe;
     const char *guard = spare_operands(lowering, expr, args, risky);
     return (Sql){arena_printf(arena, "%s%s(%s)%s", guard ? guard : "", name,
                               names_join(arena, args, ","), guard ? " END" : "")};

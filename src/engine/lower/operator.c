@@ -69,7 +69,7 @@ Sql lower_truth(Lowering *lowering, const Expr *expr, bool negated) {
 }
 
 // When an operator's first operand is NULL, Databricks doesn't compute the others. A division
-// starts with its divisor.
+// starts with its divisor, and its try_ form stops there at zero too.
 const char *spare_operands(Lowering *lowering, const Expr *call, NameList operands,
                            const bool *risky) {
     static const char *const divisions[] = {"/", "%", "div", "pmod", "try_divide", "try_mod"};
@@ -84,9 +84,16 @@ const char *spare_operands(Lowering *lowering, const Expr *call, NameList operan
     for (int i = 0; i < call->args.count; i++)
         has_risk |= i != first && risky[i];
     const Expr *tested = expr_as_written(call->args.at[first]);
-    if (!is_operator || !has_risk || (tested->kind == EXPR_LITERAL && !tested->value.is_null))
+    bool stops_at_zero = first && starts_with(name, "try_");
+    if (!is_operator || !has_risk ||
+        (tested->kind == EXPR_LITERAL && !tested->value.is_null && !stops_at_zero))
         return NULL;
-    Held operand = hold(lowering, call->args.at[first]->type, operands.at[first]);
+    const Type *type = call->args.at[first]->type;
+    Held operand = hold(lowering, type, operands.at[first]);
     operands.at[first] = operand.again;
+    if (stops_at_zero)
+        return arena_printf(
+            lowering->arena, "CASE WHEN %s <> %s THEN ", operand.first,
+            lower_expression(lowering, expr_literal(lowering->arena, type, decimal_value(0))).text);
     return arena_printf(lowering->arena, "CASE WHEN %s IS NOT NULL THEN ", operand.first);
 }

@@ -21,20 +21,30 @@ static const char *lower_in(Lowering *lowering, const Expr *expr) {
                         lower_query(lowering, expr->query, expr->query->columns));
 }
 
-static const char *lower_value(Lowering *lowering, const Expr *expr) {
+static const char *select_value(Lowering *lowering, const void *context) {
     Arena *arena = lowering->arena;
+    const Expr *expr = context;
     const Query *query = expr->query;
-    mark_used(lowering, query->columns);
     const char *rows = lower_query(lowering, query, query->columns);
     if (query->is_grouped && !query->keys.count && !query->sets.count && !query->generator)
-        return arena_printf(arena, "(%s)", rows);
+        return rows;
     // Left to itself, SQLite would take the first of many rows.
     Expr *value = expr_column(arena, query->columns.at[0], expr->span);
     Site *site;
     const char *only =
         lower_site(lowering, &only_row_implementation, expr, (ExprList){&value, 1, 0}, &site);
     lowering->risks++;
-    return arena_printf(arena, "(SELECT %s(c%d) FROM (%s))", only, value->column->id, rows);
+    return arena_printf(arena, "SELECT %s(c%d) FROM (%s)", only, value->column->id, rows);
+}
+
+// Like Databricks, this computes an uncorrelated value up front, whatever guards it.
+static const char *lower_value(Lowering *lowering, const Expr *expr) {
+    const Query *query = expr->query;
+    mark_used(lowering, query->columns);
+    if (query->outer.count)
+        return arena_printf(lowering->arena, "(%s)", select_value(lowering, expr));
+    return arena_printf(lowering->arena, "(SELECT c%d FROM %s)", query->columns.at[0]->id,
+                        staged(lowering, query->columns, select_value, expr));
 }
 
 // A correlated subquery runs once for each set of outer values, rather than for each row.

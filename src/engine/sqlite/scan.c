@@ -228,7 +228,7 @@ static int start(sqlite3_vtab_cursor *base, int number, const char *text, int co
     cursor->row = 0;
     if (!index)
         return SQLITE_OK;
-    if (index->version != stage->version)
+    if (!index->heads || index->version != stage->version)
         build_index(index, stage->table);
     index->version = stage->version;
     follow_chain(cursor, look_up(cursor, values));

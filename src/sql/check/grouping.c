@@ -25,6 +25,17 @@ static int add_key(Checker *checker, Expr *key, Span span, const char *code) {
     return column_index(query->keys, column);
 }
 
+// An aggregate, or a window over one.
+static bool is_aggregated(const Expr *expr) {
+    const Expr *call = expr->column && expr->column->is_inline ? expr->column->definition : NULL;
+    if (!call || !call->window)
+        return call && call->function && call->function->kind == FUNCTION_AGGREGATE;
+    Arena scratch = {0};
+    bool has_aggregate = expr_has(&scratch, call, is_aggregated);
+    arena_free(&scratch);
+    return has_aggregate;
+}
+
 void check_group_by(Checker *checker, const Scope *aliases) {
     const Query *syntax = checker->frame->syntax;
     Query *query = checker->frame->query;
@@ -33,8 +44,8 @@ void check_group_by(Checker *checker, const Scope *aliases) {
     checker->frame->clause = (Clause){.name = "GROUP BY", .code = "GROUP_BY_AGGREGATE"};
     for (int i = 0; i < query->columns.count && syntax->group_by_all; i++) {
         Expr *key = expand_alias(checker, query->columns.at[i]);
-        if (!expr_uses_any(checker->arena, key, query->aggregates))
-            add_key(checker, key, key->span, "GROUP_BY_AGGREGATE");
+        if (!expr_has(checker->arena, key, is_aggregated))
+            add_key(checker, key, key->span, "UNSUPPORTED_EXPR_FOR_OPERATOR");
     }
     IntList positions = {0};
     EACH(key, syntax->group_by) {

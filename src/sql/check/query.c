@@ -70,6 +70,9 @@ static void check_values(Checker *checker) {
         PUSH(checker->arena, names, arena_printf(checker->arena, "col%d", i + 1));
     stack_rows(checker, names, "The rows of VALUES");
     refuse_mixed_text(checker);
+    if (frame->query->outer.count)
+        check_fail(checker, "INVALID_INLINE_TABLE", frame->query->span,
+                   "VALUES can't use columns. Write SELECT … UNION ALL SELECT … instead.");
 }
 
 // Whether the relation reads the CTE, which it may not do on a side that a join pads or negates.

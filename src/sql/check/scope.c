@@ -229,14 +229,17 @@ static ExprList leave_out(Checker *checker, ExprList all, const Expr *star) {
 }
 
 ExprList expand_star(Checker *checker, const Expr *star) {
-    const Scope *scope = checker->frame->input;
     ExprList all = {0};
-    EACH(binding, scope->bindings) {
-        if (binding->column->is_hidden || !qualifies(binding, star->path, star->path.count))
-            continue;
-        Expr *expr = use_binding(checker, scope, binding, star->span);
-        expr->alias = binding->name;
-        PUSH(checker->arena, all, expr);
+    // Only a qualified star may stand for a table of an outer query.
+    for (const Scope *scope = checker->frame->input; scope && !all.count;
+         scope = star->path.count ? scope->parent : NULL) {
+        EACH(binding, scope->bindings) {
+            if (binding->column->is_hidden || !qualifies(binding, star->path, star->path.count))
+                continue;
+            Expr *expr = use_binding(checker, scope, binding, star->span);
+            expr->alias = binding->name;
+            PUSH(checker->arena, all, expr);
+        }
     }
     if (!all.count && star->path.count)
         all = expand_struct(checker, star);

@@ -143,6 +143,10 @@ static void require_selected(Checker *checker, const Expr *key) {
     }
 }
 
+static bool is_correlated(const Expr *expr) {
+    return expr->query && expr->query->outer.count;
+}
+
 static void add_sort_key(Checker *checker, SortKey key, Column *column) {
     Query *query = checker->frame->query;
     Span span = key.expr->span;
@@ -153,6 +157,9 @@ static void add_sort_key(Checker *checker, SortKey key, Column *column) {
         if (query->windows.count > windows)
             check_fail(checker, "UNSUPPORTED_EXPR_FOR_OPERATOR", span,
                        "To sort by a window function, select it as a column first.");
+        if (expr_has(checker->arena, key.expr, is_correlated))
+            check_fail(checker, "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", span,
+                       "To sort by this subquery, select it as a column first.");
         if (query->distinct)
             require_selected(checker, key.expr);
     }

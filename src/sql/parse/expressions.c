@@ -197,6 +197,10 @@ static Expr *read_in(Parser *parser, const Token *start, Expr *left) {
     Expr *expr;
     if (at_query(parser)) {
         expr = with_query(parser, start, EXPR_IN_QUERY);
+        // Spark would read a bare VALUES here as a function's name.
+        if (expr->query->kind == QUERY_VALUES)
+            expr->query = query_select_all(parser->arena,
+                                           relation_of_query(parser->arena, expr->query, NULL));
         if (expr_is_call(left, "struct"))
             expr->args = left->args;
         else

@@ -341,6 +341,18 @@ static Query *wrapped(Parser *parser, Query *query) {
     return query_select_all(parser->arena, relation_of_query(parser->arena, query, NULL));
 }
 
+// The keys that sort a set operation may still be qualified by its first table.
+static const char *first_table_name(const Query *query) {
+    while (query->operands.count)
+        query = query->operands.at[0];
+    const Relation *from = query->from;
+    while (from && from->kind == RELATION_JOIN)
+        from = from->left;
+    return !from                              ? NULL
+           : from->alias || !from->path.count ? from->alias
+                                              : from->path.at[from->path.count - 1];
+}
+
 // query = [WITH [RECURSIVE] ctes] set_operation [ORDER BY keys] [LIMIT (ALL | n)] [OFFSET n]
 Query *read_query(Parser *parser) {
     // A query takes far more stack than an operator does.
@@ -359,8 +371,11 @@ Query *read_query(Parser *parser) {
     Expr *offset = read_clause(parser, "OFFSET");
     if (order.count || limit || offset) {
         // Only a SELECT sorts and cuts rows, so that no other kind of query has to.
-        if (query->kind != QUERY_SELECT || query->limit || query->offset)
+        if (query->kind != QUERY_SELECT || query->limit || query->offset) {
+            const char *alias = first_table_name(query);
             query = wrapped(parser, query);
+            query->from->alias = alias;
+        }
         query->order = order.count ? order : query->order;
         query->limit = limit;
         query->offset = offset;
