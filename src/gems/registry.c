@@ -25,14 +25,27 @@
     GEM(flatten_schema_gem) \
     /* Transform */ \
     GEM(aggregate_gem) \
+    GEM(window_function_gem) \
+    GEM(running_total_gem) \
+    GEM(weighted_average_gem) \
+    GEM(count_records_gem) \
+    GEM(pivot_gem) \
+    GEM(unpivot_gem) \
+    GEM(dynamic_select_gem) \
+    GEM(fuzzy_match_gem) \
+    GEM(encode_decode_gem) \
     /* Join */ \
     GEM(join_gem) \
     GEM(union_gem) \
+    GEM(union_by_name_gem) \
+    GEM(intersect_gem) \
+    GEM(except_gem) \
     /* Parse */ \
     GEM(text_to_columns_gem) \
     GEM(regex_gem) \
     GEM(json_parse_gem) \
     /* Report */ \
+    GEM(reconcile_gem) \
     /* Custom */ \
     GEM(sql_statement_gem) \
     /* Spatial */ \

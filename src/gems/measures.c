@@ -1,0 +1,84 @@
+#include "gems/measures.h"
+
+#include "sql/quote.h"
+
+Expr *formula(Build *build, const char *sql, const Hole *holes) {
+    return template_expression(build->arena, sql, holes, setting_span(build_settings(build), NULL),
+                               &build->error);
+}
+
+const Type *picked_type(const Build *build, int input, const Expr *column) {
+    FieldList columns = input_columns(build, input);
+    int at = field_index(columns, column->path.at[column->path.count - 1]);
+    return at < 0 ? type_of(TYPE_NULL) : columns.at[at].type;
+}
+
+void require_number(Settings settings, const char *key, const Expr *column) {
+    Arena *arena = settings.build->arena;
+    const Type *type = picked_type(settings.build, 0, column);
+    if (!is_numeric(type))
+        build_fail(settings, key, "DATATYPE_MISMATCH",
+                   "%s is %s, not a number. Change its type with a Reformat first.",
+                   quote_path(arena, column->path), type_sql(arena, type));
+}
+
+SortKeyList required_sort_keys(Settings settings, const char *key) {
+    if (!get_sort_keys(settings, key).count && !settings.build->inputs.at[0].node->ordering.count)
+        build_fail(settings, key, "MISSING_SETTING",
+                   "Add a sort key: the result depends on the order of the rows.");
+    return build_failed(settings.build) ? (SortKeyList){0} : sort_keys_or_upstream(settings, key);
+}
+
+Map names_in_use(const Build *build) {
+    Map taken = {.arena = build->arena};
+    EACH(column, build->inputs.at[0].node->source.columns)
+        unique_name(&taken, column->name);
+    return taken;
+}
+
+const char *summarize_per_group(Arena *arena, const char *what, NameList groups) {
+    return *what && groups.count
+               ? arena_printf(arena, "%s by %s", what, names_join(arena, groups, ", "))
+               : what;
+}
+
+const Setting column_pair_fields[] = {
+    {"left", "Column", SETTING_COLUMN},
+    {"right", "In the second input", SETTING_COLUMN, .placeholder = "The same name",
+     .source = FROM_ALL_BUT_FIRST},
+    {0},
+};
+
+bool has_second_input(const Build *build) {
+    return build->inputs.count > 1 && build->inputs.at[1].node;
+}
+
+bool get_column_pair(Settings row, ColumnPair *pair) {
+    Build *build = row.build;
+    int second = has_second_input(build);
+    Expr *left = get_column(row, "left"), *right = second ? get_column(row, "right") : NULL;
+    if (right && !left)
+        build_fail(row, "left", "MISSING_SETTING", "Choose the column of the first input.");
+    if (!left || build_failed(build))
+        return false;
+    FieldList lefts = input_columns(build, 0), rights = input_columns(build, second);
+    const char *name = right ? right->path.at[1] : left->path.at[0];
+    int at = field_index(rights, name);
+    if (at < 0) {
+        build_fail(row, "right", "UNRESOLVED_COLUMN",
+                   "%s has no column %s. Choose the one that corresponds to it.",
+                   build->inputs.at[second].label, quote_name(build->arena, name));
+        return false;
+    }
+    *pair = (ColumnPair){lefts.at[field_index(lefts, left->path.at[0])], rights.at[at], row};
+    return true;
+}
+
+ColumnPairList get_column_pairs(Settings settings, const char *key) {
+    ColumnPairList pairs = {0};
+    ColumnPair pair;
+    for (int i = 0; i < count_rows(settings, key); i++)
+        if (get_column_pair(get_row(settings, key, i), &pair))
+            PUSH(settings.build->arena, pairs, pair);
+    return pairs;
+}
