@@ -120,7 +120,10 @@ static Expr *bind_grouping_call(Checker *checker, const Expr *expr) {
 // `context` is the error class for an ungrouped column; NULL in the select list.
 static Expr *bind(Checker *checker, Expr *expr, void *context) {
     Column *key = key_for(checker->frame->query, expr);
-    if (key && expr->kind != EXPR_COLUMN && (expr->kind != EXPR_LITERAL || expr == key->definition))
+    // A literal needs its key only where a subtotal may blank it.
+    if (key && expr->kind != EXPR_COLUMN &&
+        (expr->kind != EXPR_LITERAL || expr == key->definition ||
+         (!context && checker->frame->query->sets.count)))
         return expr_column(checker->arena, key, expr->span);
     if (expr_is_call(expr, "grouping") || expr_is_call(expr, "grouping_id"))
         return bind_grouping_call(checker, expr);

@@ -58,8 +58,8 @@ static bool hidden_by_result(const Query *query, const Column *column, const cha
 
 static void put_column(Printer *printer, const Column *column) {
     const Spelling *spelling = printer->spellings ? &printer->spellings[column->id] : NULL;
-    if (!spelling || !spelling->name) {
-        put_name(printer, column->name);
+    if (!spelling || !spelling->qualifier) {
+        put_name(printer, spelling && spelling->name ? spelling->name : column->name);
         return;
     }
     const Query *query = printer->query;
@@ -314,11 +314,31 @@ static void put_case(Printer *printer, const Expr *expr) {
     join_if_short(printer, start);
 }
 
+static void reserve_names(Printer *printer, const Expr *expr, Map *taken) {
+    ColumnList used = {0};
+    expr_collect_columns(printer->arena, expr, &used);
+    EACH(column, used) {
+        const Spelling *spelling = &printer->spellings[(*column)->id];
+        if (is_spelled_out(printer, *column))
+            reserve_names(printer, (*column)->definition, taken);
+        unique_name(taken, spelling->name ? spelling->name : (*column)->name);
+        if (spelling->qualifier)
+            unique_name(taken, spelling->qualifier);
+    }
+}
+
 static void put_lambda(Printer *printer, const Expr *lambda) {
+    // A variable must not hide a column or a table that the body names.
+    if (printer->spellings) {
+        Map taken = {.arena = printer->arena};
+        reserve_names(printer, lambda, &taken);
+        EACH(variable, lambda->variables)
+            printer->spellings[(*variable)->id].name = unique_name(&taken, (*variable)->name);
+    }
     bool several = lambda->variables.count > 1;
     for (int i = 0; i < lambda->variables.count; i++) {
         put(printer, i ? ", " : several ? "(" : "");
-        put_name(printer, lambda->variables.at[i]->name);
+        put_column(printer, lambda->variables.at[i]);
     }
     put(printer, several ? ") -> " : " -> ");
     put_expression(printer, lambda->args.at[0], PRECEDENCE_NONE);
