@@ -76,8 +76,8 @@ cJSON *handle_archive(Request *request) {
 
 cJSON *handle_table_download(Request *request) {
     const char *id = json_text(request->params, "table");
-    const TableInfo *table =
-        table_info(request->arena, request->session->project, id, request->error);
+    const TableInfo *table = table_info(request->arena, request->session->project, id,
+                                        request_parameters(request), request->error);
     if (!table) {
         fail(request->error, "TABLE_OR_VIEW_NOT_FOUND", NO_SPAN,
              "There is no table with the id %s.", id);

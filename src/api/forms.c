@@ -175,6 +175,11 @@ cJSON *handle_completions(Request *request) {
     for (int i = 0; i < gem->build.inputs.count; i++)
         add_input_completions(arena, list, &gem->build, i,
                               setting && setting->kind == SETTING_QUERY);
+    EACH(parameter, gem->pipeline->workshop.parameters) {
+        const char *name = arena_printf(arena, ":%s", (*parameter)->name);
+        add_completion(list, "parameter", name, name, type_name(arena, (*parameter)->type),
+                       value_text(arena, (*parameter)->type, (*parameter)->value));
+    }
     NameList names = function_names(arena);
     EACH(name, names) {
         const Function *function = function_find(*name);

@@ -10,11 +10,12 @@
 typedef struct {
     Request *request;
     Map sources;
-    bool is_partial;
+    NameList notes;
+bool is_partial;
     unsigned marks;
 } Tables;
 
-static Table *read_given(Request *request, const cJSON *given) {
+static Table *read_given(Request *request, const cJSON *given, NameList *notes) {
     Error *error = request->error;
     const char *file = json_text(given, "file");
     FieldList columns = schema_parse(request->arena, json_text(given, "schema"), error);
@@ -22,7 +23,7 @@ static Table *read_given(Request *request, const cJSON *given) {
         return failed(error) ? NULL : table_new(columns);
     Buffer contents = {0};
     Table *table = file_read(file, &contents, error) && !failed(error)
-                       ? csv_read(buffer_bytes(&contents), file, columns, NULL, error)
+                       ? csv_read(buffer_bytes(&contents), file, columns, notes, error)
                        : NULL;
     buffer_free(&contents);
     return table;
@@ -33,7 +34,7 @@ static Table *read_named(Tables *tables, NameList path, const char *name) {
     const cJSON *given, *all = json_get(request->params, "tables");
     cJSON_ArrayForEach(given, all)
         if (same_name(json_text(given, "name"), name))
-            return read_given(request, given);
+            return read_given(request, given, &tables->notes);
     const Project *project = request->session->project;
     const TableInfo *table =
         project
@@ -75,6 +76,17 @@ static void release_tables(const Tables *tables) {
         table_release(((const Source *)entry->value)->handle);
 }
 
+static cJSON *split_at_zero_bytes(Bytes text) {
+    cJSON *pieces = cJSON_CreateArray();
+    for (const char *at = text.at; at <= text.at + text.length; at += strlen(at) + 1) {
+        Buffer quoted = {0};
+        json_quote(&quoted, bytes_of(at));
+        cJSON_AddItemToArray(pieces, cJSON_CreateRaw(buffer_text(&quoted)));
+        buffer_free(&quoted);
+    }
+    return pieces;
+}
+
 cJSON *handle_query(Request *request) {
     Tables tables;
     const Checked *checked = check_request(request, &tables);
@@ -82,15 +94,16 @@ cJSON *handle_query(Request *request) {
                                  clock_now(), random_seed()};
     Table *table = checked ? engine_run(checked, &surroundings, request->error) : NULL;
     cJSON *preview = table ? preview_to_json(request, table, tables.is_partial,
-                                             checked->marks | tables.marks, (NameList){0})
+                                             checked->marks | tables.marks, tables.notes)
                            : NULL;
     if (table && json_flag(request->params, "csv")) {
-        Buffer csv = {0}, quoted = {0};
+        Buffer csv = {0};
         csv_write(&csv, table);
-        json_quote(&quoted, buffer_bytes(&csv));
-        json_set(preview, "csv", cJSON_CreateRaw(buffer_text(&quoted)));
+        
+        // CSV can hold zero bytes, so it travels in the pieces between them.
+        json_set(preview, "csv", split_at_zero_bytes(buffer_bytes(&csv)));
         buffer_free(&csv);
-        buffer_free(&quoted);
+        
     }
     table_release(table);
     release_tables(&tables);

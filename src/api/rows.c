@@ -6,7 +6,7 @@
 #include "run/run.h"
 #include "sql/function.h"
 
-enum { USUAL_PAGE = 200, ROWS_IN_REPORT = 20 };
+enum { USUAL_PAGE = 200, ROWS_IN_REPORT = 20, POINTS_IN_CHART = 5000 };
 
 Evaluation preview_evaluation(Request *request) {
     Session *session = request->session;
@@ -54,6 +54,20 @@ static const Node *request_node(Request *request) {
                : NULL;
 }
 
+static cJSON *exact_sums_to_json(Arena *arena, const Node *node) {
+    NodeList nodes = nodes_behind(arena, node->source.handle, NULL, NULL);
+    Map offered = {.arena = arena};
+    cJSON *list = cJSON_CreateArray();
+    EACH(each, nodes) {
+        EACH(action, (*each)->exact_sums) {
+            if (!map_get(&offered, action->request))
+                cJSON_AddItemToArray(list, action_to_json(*action));
+            map_put(&offered, action->request, action);
+        }
+    }
+    return list;
+}
+
 cJSON *handle_preview(Request *request) {
     Evaluation evaluation = preview_evaluation(request);
     const Node *node = request_node(request);
@@ -63,8 +77,27 @@ cJSON *handle_preview(Request *request) {
     const Facts *facts = facts_of(&evaluation, node);
     cJSON *preview =
         preview_to_json(request, table, facts->is_partial, facts->marks, evaluation.notes);
+    if (facts->marks & MARK_FLOAT_SUM)
+        json_set(preview, "fixes", exact_sums_to_json(request->arena, node));
     table_release(table);
     return preview;
+}
+
+cJSON *handle_chart(Request *request) {
+    Evaluation evaluation = preview_evaluation(request);
+    const Node *node = request_node(request);
+    const Chart *chart = node ? node->owner->chart : NULL;
+    Table *points = chart ? evaluate(&evaluation, chart->points) : NULL;
+    if (!points)
+        return cJSON_CreateNull();
+    cJSON *result = cJSON_CreateObject();
+    json_set_text(result, "kind", chart->kind);
+    json_set_text(result, "x_label", chart->x_label);
+    json_set_text(result, "y_label", chart->y_label);
+    json_set(result, "points", rows_to_json(request->arena, points, 0, POINTS_IN_CHART));
+    json_set_flag(result, "on_sample_only", facts_of(&evaluation, chart->points)->is_partial);
+    table_release(points);
+    return result;
 }
 
 static void add_profile(Request *request, cJSON *list, Evaluation *evaluation, Table *table,
@@ -148,6 +181,8 @@ static void describe_step(Arena *arena, cJSON *json, const StepReport *report) {
     json_set_text(json, "message", report->message);
     json_set_number(json, "milliseconds", (double)report->microseconds / 1000);
     json_set_flag(json, "on_sample_only", report->is_partial);
+    if (report->warns)
+        json_set_flag(json, "warns", true);
     if (report->rows)
         json_set(json, "rows", rows_to_json(arena, report->rows, 0, ROWS_IN_REPORT));
 }
@@ -210,8 +245,9 @@ Table *load_local_rows(Request *request, const TableInfo *table, const Stored **
 // A table that a run wrote can be read even when the project no longer names it.
 const TableInfo *local_table(Request *request, NameList path) {
     Arena *arena = request->arena;
-    const TableInfo *known =
-        path.count ? table_at(arena, request->session->project, path, request->error) : NULL;
+    const TableInfo *known = path.count ? table_at(arena, request->session->project, path,
+                                                   request_parameters(request), request->error)
+                                        : NULL;
     TableInfo other = {.path = path, .name = names_join(arena, path, ".")};
     return failed(request->error) ? NULL : known ? known : CLONE(arena, &other);
 }

@@ -32,10 +32,26 @@ void session_free(Session *session) {
     free(session);
 }
 
+// A command that takes `set` or `values` gets its own graph, since parameters are part of one.
+static ParameterChoice request_choice(const Request *request) {
+    return (ParameterChoice){cJSON_GetStringValue(json_get(request->params, "set")),
+                             json_get(request->params, "values")};
+}
+
+ParameterList request_parameters(Request *request) {
+    return parameters_resolve(request->arena, request->session->project, NULL,
+                              request_choice(request), request->error);
+}
+
 Compilation *request_graph(Request *request) {
     Session *session = request->session;
+    ParameterChoice choice = request_choice(request);
+    if ((choice.set || choice.values) && !request->own_graph)
+        request->own_graph = compilation_new(session->project, choice);
+    if (request->own_graph)
+        return request->own_graph;
     if (!session->compilation)
-        session->compilation = compilation_new(session->project);
+        session->compilation = compilation_new(session->project, (ParameterChoice){0});
     return session->compilation;
 }
 
@@ -87,6 +103,13 @@ static bool check_params(Request *request, const Command *command) {
     return true;
 }
 
+static bool choice_is_valid(Request *request) {
+    const Project *project = request->session->project;
+    ParameterChoice choice = request_choice(request);
+    return !project || !(choice.set || choice.values) ||
+           parameter_choice_check(project, choice, request->error);
+}
+
 static cJSON *dispatch(Request *request) {
     const char *name = json_text(request->params, "command");
     const Command *command = commands;
@@ -99,7 +122,7 @@ static cJSON *dispatch(Request *request) {
              names_join(request->arena, names, ", "));
     else if (!request->session->project && !command->works_without_project)
         fail(request->error, "INVALID_REQUEST", NO_SPAN, "No project is open.");
-    else if (check_params(request, command))
+    else if (check_params(request, command) && choice_is_valid(request))
         return command->edit ? run_edit(request, command->edit) : command->handler(request);
     return NULL;
 }
@@ -120,6 +143,7 @@ char *session_command(Session *session, const char *text) {
     }
     char *printed = cJSON_PrintUnformatted(reply);
     cJSON_Delete(reply);
+    compilation_free(request.own_graph);
     cJSON_Delete(params);
     arena_free(&arena);
     if (!printed)

@@ -20,6 +20,7 @@ typedef struct {
     const cJSON *params;
     Arena *arena;
     Error *error;
+    Compilation *own_graph; // for a request that chooses parameters of its own
 } Request;
 
 // Returns the result. After an error, whatever it returns is thrown away.
@@ -42,6 +43,8 @@ extern const char command_types[];
 
 // session.c
 Compilation *request_graph(Request *request);
+// The project's parameters, as the request chooses them.
+ParameterList request_parameters(Request *request);
 // These report when the parameter of that name names nothing.
 Pipeline *request_pipeline(Request *request);
 Gem *request_gem(Request *request);
@@ -68,7 +71,7 @@ Handler handle_gem_types, handle_outline, handle_view, handle_check, handle_can_
 // forms.c
 Handler handle_form, handle_completions;
 // rows.c
-Handler handle_inspect_csv, handle_preview, handle_profile, handle_probe, handle_run,
+Handler handle_inspect_csv, handle_preview, handle_profile, handle_probe, handle_chart, handle_run,
     handle_table_rows, handle_stored_tables, handle_drop_stored_table;
 // An evaluation that writes nothing.
 Evaluation preview_evaluation(Request *request);

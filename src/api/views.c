@@ -19,8 +19,7 @@ static void describe_table(Request *request, cJSON *json, const Record *record) 
     Arena *arena = request->arena;
     const Project *project = request->session->project;
     // A table whose types can't be read is still listed. The gems that use it say what is wrong.
-    const TableInfo *table = table_info(arena, project, record->id, &(Error){.arena = arena});
-    FieldList columns = table ? table->columns : (FieldList){0};
+    FieldList columns = table_columns(arena, record->json, &(Error){.arena = arena});
     const char *blob = json_optional_text(record->json, "blob"),
                *file = table_file_path(arena, project, record->json);
     json_set_text(json, "id", record->id);
@@ -33,11 +32,36 @@ static void describe_table(Request *request, cJSON *json, const Record *record) 
     json_set_text(json, "blob", blob);
     json_set_text(json, "file_name", blob && file ? strchr(file, '/') + 1 : NULL);
     json_set_text(json, "rows", blob ? json_optional_text(record->json, "rows") : NULL);
-    json_set_number(json, "uses", table_uses(arena, project, record->id));
+    json_set_number(json, "uses", record_uses(arena, project, "table", record->id));
+}
+
+// A list that the record may lack is given as an empty one.
+static void copy_list(cJSON *to, const cJSON *record, const char *key) {
+    const cJSON *list = json_get(record, key);
+    json_set(to, key, cJSON_IsArray(list) ? cJSON_Duplicate(list, true) : cJSON_CreateArray());
+}
+
+static void describe_definitions(Request *request, cJSON *outline) {
+    static const char *const lists[] = {"parameters", "sets", "functions"}, *const texts[] = {
+                                                                                "name", "help",
+                                                                                "sql"};
+    const Project *project = request->session->project;
+    for (int i = 0; i < COUNT(lists); i++)
+        copy_list(outline, project_settings(project), lists[i]);
+    RecordList macros = project_list(request->arena, project, "macro");
+    cJSON *list = json_set(outline, "macros", cJSON_CreateArray());
+    EACH(macro, macros) {
+        cJSON *json = json_push_object(list);
+        json_set_text(json, "id", macro->id);
+        for (int i = 0; i < COUNT(texts); i++)
+            json_set_text(json, texts[i], json_text(macro->json, texts[i]));
+        copy_list(json, macro->json, "settings");
+        json_set_number(json, "uses", record_uses(request->arena, project, "macro", macro->id));
+    }
 }
 
 cJSON *handle_outline(Request *request) {
-    static const char *const copied[] = {"name", "warehouse", "catalog", "schema"};
+    static const char *const copied[] = {"name", "warehouse", "catalog", "schema", "set"};
     const Session *session = request->session;
     cJSON *outline = cJSON_CreateObject();
     for (int i = 0; i < COUNT(copied); i++)
@@ -49,11 +73,13 @@ cJSON *handle_outline(Request *request) {
         cJSON *json = json_push_object(list);
         json_set_text(json, "id", pipeline->id);
         json_set_text(json, "name", json_text(pipeline->json, "name"));
+        copy_list(json, pipeline->json, "parameters");
     }
     RecordList tables = project_list(request->arena, session->project, "table");
     list = json_set(outline, "tables", cJSON_CreateArray());
     EACH(table, tables)
         describe_table(request, json_push_object(list), table);
+    describe_definitions(request, outline);
     for (int forward = 0; forward <= 1; forward++) {
         const Transaction *step = history_peek(&session->history, forward);
         json_set_text(outline, forward ? "redo" : "undo", step ? step->label : NULL);
@@ -78,7 +104,7 @@ static bool output_is_wired(const Gem *gem, int output) {
 static const char *status_of(const Gem *gem) {
     const char *status = build_failed(&gem->build) ? "waiting" : "ok";
     EACH(problem, gem->pipeline->problems) {
-        if (!same_text(problem->span.origin->gem, gem->build.id))
+        if (!problem->span.origin || !same_text(problem->span.origin->gem, gem->build.id))
             continue;
         if (problem->severity == SEVERITY_ERROR)
             return "error";
@@ -119,6 +145,7 @@ static void describe_gem(Request *request, cJSON *json, Gem *gem) {
     json_set_text(json, "phase_leaf", gem->deciding->build.label);
     json_set_flag(json, "is_leaf", !gem->consumers.count);
     json_set_text(json, "status", status_of(gem));
+    json_set_flag(json, "has_chart", build->chart != NULL);
 }
 
 static void add_wires(cJSON *wires, const Gem *gem) {
@@ -165,6 +192,9 @@ cJSON *handle_view(Request *request) {
         describe_gem(request, json_push_object(gems), *gem);
         add_wires(wires, *gem);
     }
+    json_set_text(
+        view, "note",
+        json_text(project_get(request->session->project, "pipeline", pipeline->id), "note"));
     json_set(view, "phases", phases_of(pipeline));
     return view;
 }

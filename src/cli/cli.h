@@ -49,11 +49,15 @@ bool save_folder(Cli *cli);
 bool write_files(Cli *cli, const char *folder, const cJSON *files);
 
 // jobs.c
+// Adds what --set and --param say to a request. False after a usage error.
+bool add_parameters(const Cli *cli, cJSON *request);
 // Reports a usage error unless --warehouse is absent or supported.
 bool warehouse_is_known(const Cli *cli);
 
 // report.c
 // Without control characters: a file's text must not be able to steer the terminal.
 const char *printable(const Cli *cli, const char *text);
+// What a result says about its rows, on standard error.
+void print_notes(const Cli *cli, const cJSON *result);
 void print_problem(const Cli *cli, const cJSON *problem);
 void print_rows(FILE *stream, const Cli *cli, const cJSON *rows);

@@ -24,7 +24,10 @@ static NameList files_in(const Cli *cli, const char *folder, const char *ending)
 
 // Here a blob is known by the path where it lies.
 static bool read_folder(Cli *cli, cJSON *files, cJSON *blobs) {
-    static const char *const folders[] = {"pipelines", "tables", "seeds", "samples"};
+    static const struct {
+        const char *name;
+        bool holds_rows;
+    } folders[] = {{"pipelines"}, {"tables"}, {"macros"}, {"seeds", true}, {"samples", true}};
     if (!file_exists(path_join(cli->arena, cli->folder, PROJECT_FILE)))
         return fail(cli->error, "INVALID_PROJECT", NO_SPAN,
                     "%s is not a Lapidary project: it has no " PROJECT_FILE
@@ -32,8 +35,8 @@ static bool read_folder(Cli *cli, cJSON *files, cJSON *blobs) {
                     cli->folder);
     bool read = read_text(cli, files, PROJECT_FILE);
     for (int i = 0; i < COUNT(folders); i++) {
-        bool holds_rows = i >= 2;
-        NameList paths = files_in(cli, folders[i], holds_rows ? ".csv" : ".json");
+        bool holds_rows = folders[i].holds_rows;
+        NameList paths = files_in(cli, folders[i].name, holds_rows ? ".csv" : ".json");
         EACH(path, paths) {
             if (holds_rows)
                 cJSON_AddStringToObject(blobs, *path, *path);

@@ -8,6 +8,32 @@ bool warehouse_is_known(const Cli *cli) {
     return !warehouse || same_text(warehouse, "databricks");
 }
 
+// Without --set the defaults apply, whichever set was last active in the page.
+bool add_parameters(const Cli *cli, cJSON *request) {
+    const char *set = option_value(cli, "set");
+    json_set_text(request, "set", set ? set : "");
+    cJSON *values = json_set(request, "values", cJSON_CreateObject());
+    EACH(option, cli->options) {
+        const char *equals = strchr(option->value, '=');
+        if (!same_text(option->name, "param"))
+            continue;
+        if (!equals || equals == option->value)
+            return !usage_error("--param takes NAME=VALUE.");
+        json_set_text(values,
+                      name_fold(cli->arena, arena_strndup(cli->arena, option->value,
+                                                          (size_t)(equals - option->value))),
+                      equals + 1);
+    }
+    return true;
+}
+
+// The options were found to be sound before the verb ran.
+static cJSON *request_with_parameters(const Cli *cli, const char *command) {
+    cJSON *request = request_for(command);
+    add_parameters(cli, request);
+    return request;
+}
+
 // Returns how many are errors.
 static int print_problems(const Cli *cli, const cJSON *problems) {
     int errors = 0;
@@ -20,8 +46,9 @@ static int print_problems(const Cli *cli, const cJSON *problems) {
 }
 
 int verb_check(Cli *cli) {
-    const cJSON *checked =
-        open_folder(cli, cli->operands.at[0]) ? send(cli, request_for("check")) : NULL;
+    const cJSON *checked = open_folder(cli, cli->operands.at[0])
+                               ? send(cli, request_with_parameters(cli, "check"))
+                               : NULL;
     if (!checked)
         return EXIT_FAULT;
     const cJSON *problems = json_get(checked, "problems");
@@ -43,7 +70,7 @@ static const char *pipeline_name(Cli *cli, const char *id) {
 }
 
 static bool run_pipeline(Cli *cli, const char *pipeline) {
-    cJSON *request = request_for("run");
+    cJSON *request = request_with_parameters(cli, "run");
     json_set_text(request, "pipeline", pipeline);
     const cJSON *run = send(cli, request);
     if (!run)
@@ -52,8 +79,10 @@ static bool run_pipeline(Cli *cli, const char *pipeline) {
            json_text(run, "run_id"));
     const cJSON *step, *steps = json_get(run, "steps");
     cJSON_ArrayForEach(step, steps) {
-        printf("  phase %d, %s: %s%s\n", json_integer(step, "phase", 0),
-               printable(cli, json_text(step, "label")), json_text(step, "message"),
+        printf("  phase %d, %s: %s%s%s\n", json_integer(step, "phase", 0),
+               printable(cli, json_text(step, "label")),
+               json_flag(step, "warns") ? "warning: " : "",
+               printable(cli, json_text(step, "message")),
                json_flag(step, "on_sample_only") ? " (on sample only)" : "");
         if (json_get(step, "rows"))
             print_rows(stdout, cli, json_get(step, "rows"));
@@ -69,7 +98,7 @@ int verb_run(Cli *cli) {
     if (cli->operands.count > 1)
         return run_pipeline(cli, cli->operands.at[1]) ? EXIT_DONE : EXIT_FAULT;
     // Nothing runs unless everything can.
-    const cJSON *checked = send(cli, request_for("check"));
+    const cJSON *checked = send(cli, request_with_parameters(cli, "check"));
     if (!checked || print_problems(cli, json_get(checked, "problems")))
         return EXIT_FAULT;
     NameList order = json_names(cli->arena, json_get(checked, "running_order"));
@@ -89,7 +118,7 @@ int verb_export(Cli *cli) {
         return EXIT_USAGE;
     if (!open_folder(cli, cli->operands.at[0]))
         return EXIT_FAULT;
-    cJSON *request = request_for("export");
+    cJSON *request = request_with_parameters(cli, "export");
     json_set_text(request, "format", format);
     const cJSON *file, *files = json_get(send(cli, request), "files");
     const char *readme = path_join(cli->arena, out, "README.md");

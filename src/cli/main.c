@@ -16,14 +16,15 @@ static const VerbRow verbs[] = {
     {"add", verb_add, 2, 2, " as schema ", " complete ",
      "DIR FILE [--as CATALOG.SCHEMA.TABLE [--complete]] [--schema 'a INT, …']",
      "Add a CSV file as a seed or, with --as, as a table's sample"},
-    {"check", verb_check, 1, 1, "", "", "DIR", "List the project's problems"},
-    {"run", verb_run, 1, 2, "", "", "DIR [PIPELINE]",
+    {"check", verb_check, 1, 1, " set param ", "", "DIR [--set NAME] [--param K=V]…",
+     "List the project's problems"},
+    {"run", verb_run, 1, 2, " set param ", "", "DIR [PIPELINE] [--set NAME] [--param K=V]…",
      "Run on the local warehouse in DIR/.lapidary"},
     {"query", verb_query, 1, 1, " project table schema ", " json ",
      "[--project DIR] [--table NAME=FILE]… [--schema NAME='a INT, …']… [--json] SQL|-",
      "Run a SELECT, and print CSV"},
-    {"export", verb_export, 1, 1, " format warehouse out ", "",
-     "DIR --format sql [--warehouse databricks] --out OUT_DIR",
+    {"export", verb_export, 1, 1, " format warehouse set param out ", "",
+     "DIR --format sql [--warehouse databricks] [--set NAME] [--param K=V]… --out OUT_DIR",
      "Write a SQL script for each pipeline"},
     {"api", verb_api, 1, 1, "", "", "DIR", "Take JSON commands, one a line, on standard input"},
 };
@@ -93,6 +94,8 @@ static int run_verb(const VerbRow *verb, char **words) {
     Error error = {.arena = &arena};
     Cli cli = {&arena, &error, .garbage = cJSON_CreateArray()};
     int status = read_arguments(&cli, verb, words);
+    if (status == EXIT_DONE && !add_parameters(&cli, json_push_object(cli.garbage)))
+        status = EXIT_USAGE;
     if (status == EXIT_DONE)
         status = verb->run(&cli);
     if (fflush(stdout) != 0 || ferror(stdout))

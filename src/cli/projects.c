@@ -91,9 +91,7 @@ static int add_blob(Cli *cli, const char *file, const char *blob) {
     const cJSON *change = send(cli, request);
     if (!change || !save_folder(cli))
         return EXIT_FAULT;
-    const cJSON *note, *notes = json_get(inspected, "notes");
-    cJSON_ArrayForEach(note, notes)
-        fprintf(stderr, "note: %s\n", note->valuestring);
+    print_notes(cli, inspected);
     const cJSON *table =
         table_with(send(cli, request_for("outline")), "id", json_text(change, "id"));
     printf("Added %s rows as the %s %s (%s).\n",

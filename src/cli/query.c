@@ -42,6 +42,8 @@ static void print_json_rows(Cli *cli, const char *reply) {
     printf("{\"columns\":%s", json_compact(cli->arena, list));
     fwrite(rows + 1, 1, (size_t)(end - rows), stdout);
     puts("}");
+    // What follows the rows is the rest of the result, and small.
+    print_notes(cli, parse_reply(cli, arena_printf(cli->arena, "{%s", strchr(end, '}') + 2)));
     cJSON_Delete(list);
 }
 
@@ -63,12 +65,13 @@ static int print_json(Cli *cli, const char *reply) {
     return print_json_error(cli, json_text(error, "class"), json_text(error, "message"));
 }
 
-static int print_csv(const cJSON *result) {
+static int print_csv(Cli *cli, const cJSON *result) {
     if (!result)
         return EXIT_FAULT;
-    fputs(json_text(result, "csv"), stdout);
-    if (json_flag(result, "on_sample_only"))
-        fputs("note: on sample only.\n", stderr);
+    NameList pieces = json_names(cli->arena, json_get(result, "csv"));
+    for (int i = 0; i < pieces.count; i++)
+        fwrite(pieces.at[i], 1, strlen(pieces.at[i]) + (i + 1 < pieces.count), stdout);
+    print_notes(cli, result);
     return EXIT_DONE;
 }
 
@@ -97,8 +100,9 @@ int verb_query(Cli *cli) {
                                                 : "The project can't be opened.");
         return EXIT_FAULT;
     }
+    json_set_text(request, "set", "");
     json_set_text(request, "sql", buffer_text(&sql));
     json_set_number(request, "limit", as_json ? ALL_ROWS : 0);
     json_set_flag(request, "csv", !as_json);
-    return as_json ? print_json(cli, send_for_text(cli, request)) : print_csv(send(cli, request));
+    return as_json ? print_json(cli, send_for_text(cli, request)) : print_csv(cli, send(cli, request));
 }

@@ -25,6 +25,14 @@ void print_problem(const Cli *cli, const cJSON *problem) {
         print_rows(stderr, cli, json_get(problem, "rows"));
 }
 
+void print_notes(const Cli *cli, const cJSON *result) {
+    NameList notes = json_names(cli->arena, json_get(result, "notes"));
+    if (json_flag(result, "on_sample_only"))
+        PUSH(cli->arena, notes, "on sample only.");
+    EACH(note, notes)
+        fprintf(stderr, "note: %s\n", printable(cli, *note));
+}
+
 static const char *cell_text(const Cli *cli, const cJSON *cell) {
     const char *text = cJSON_IsObject(cell) ? json_text(cell, "name")
                        : cJSON_IsNull(cell) ? "NULL"

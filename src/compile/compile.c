@@ -136,6 +136,8 @@ Problem gem_blocker(Gem *gem) {
 
 const Problem *pipeline_check(Pipeline *pipeline) {
     Arena *arena = &pipeline->compilation->arena;
+    if (!pipeline->is_checked && failed(&pipeline->unready))
+        PUSH(arena, pipeline->problems, problem_from_error(arena, &pipeline->unready));
     for (int i = 0; !pipeline->is_checked && i < pipeline->gems.count; i++) {
         Gem *gem = pipeline->gems.at[i];
         if (gem_build(gem)) {
@@ -157,6 +159,10 @@ const Problem *pipeline_check(Pipeline *pipeline) {
 Node *gem_result(Gem *gem, const char *output, Error *error) {
     // Nodes get their names as they are built, so they are always built in the same order.
     pipeline_check(gem->pipeline);
+    if (failed(&gem->pipeline->unready)) {
+        fail(error, gem->pipeline->unready.code, NO_SPAN, "%s", gem->pipeline->unready.message);
+        return NULL;
+    }
     int index = output ? name_index(gem->outputs, output) : 0;
     if (index < 0) {
         fail(error, "PORT_NOT_FOUND", NO_SPAN, "%s has no output %s.", gem->build.label, output);
@@ -173,10 +179,10 @@ Node *gem_result(Gem *gem, const char *output, Error *error) {
 
 static bool reads_what_it_writes(const Pipeline *reader, const Pipeline *writer) {
     EACH(target, writer->gems) {
-        const char *written = gem_written_table(*target);
-        for (int i = 0; written && i < reader->gems.count; i++)
+        const Write *write = (*target)->build.write;
+        for (int i = 0; write && i < reader->gems.count; i++)
             EACH(node, reader->gems.at[i]->build.nodes)
-                if ((*node)->table && !(*node)->after && same_text((*node)->table->id, written))
+                if (node_reads(*node, write->table) && !(*node)->after)
                     return true;
     }
     return false;

@@ -35,6 +35,7 @@ struct Pipeline {
     const char *id, *name;
     GemList gems; // each after those that feed it
     Workshop workshop;
+    Error unready; // what is wrong with its parameters or functions, if anything
     bool is_checked;
     ProblemList problems;
 };
@@ -49,7 +50,7 @@ struct Compilation {
 };
 
 // Reads the graph and settles phases. Gems are built only when something asks for them.
-Compilation *compilation_new(const Project *project);
+Compilation *compilation_new(const Project *project, ParameterChoice choice);
 void compilation_free(Compilation *compilation);
 
 // Both report when there is none. A pipeline is found by id or by name.

@@ -13,6 +13,9 @@ static const GemType unknown_gem = {.name = "Unknown",
 static Gem *read_gem(Pipeline *pipeline, const Record *record) {
     Arena *arena = &pipeline->compilation->arena;
     const GemType *type = gem_type_find(json_text(record->json, "type"));
+    if (type && type->specialize)
+        type = type->specialize(arena, pipeline->compilation->project,
+                                json_get(record->json, "settings"));
     Gem *gem = NEW(arena, Gem);
     *gem = (Gem){.build = {.arena = arena,
                            .workshop = &pipeline->workshop,
@@ -88,7 +91,7 @@ static void find_where_order_matters(const Pipeline *pipeline) {
     }
 }
 
-Compilation *compilation_new(const Project *project) {
+Compilation *compilation_new(const Project *project, ParameterChoice choice) {
     Compilation *compilation = aligned_alloc(_Alignof(Compilation), sizeof *compilation);
     if (!compilation)
         abort();
@@ -98,11 +101,17 @@ Compilation *compilation_new(const Project *project) {
     RecordList pipelines = project_list(arena, project, "pipeline");
     EACH(record, pipelines) {
         Pipeline *pipeline = NEW(arena, Pipeline);
-        *pipeline = (Pipeline){
-            .compilation = compilation,
-            .id = record->id,
-            .name = json_text(record->json, "name"),
-            .workshop = {project, {.arena = arena}, &compilation->run_id, written_columns}};
+        *pipeline = (Pipeline){.compilation = compilation,
+                               .id = record->id,
+                               .name = json_text(record->json, "name"),
+                               .workshop = {project,
+                                            {.arena = arena},
+                                            &compilation->run_id,
+                                            .written_columns = written_columns},
+                               .unready = {.arena = arena}};
+        pipeline->workshop.parameters =
+            parameters_resolve(arena, project, record->id, choice, &pipeline->unready);
+        pipeline->workshop.functions = functions_declared(arena, project, &pipeline->unready);
         RecordList members = pipeline_gems(arena, project, record->id);
         GemList gems = {0};
         EACH(member, members)

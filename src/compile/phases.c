@@ -1,5 +1,6 @@
 // When each gem runs, and the reads and writes whose order that leaves in doubt.
 #include "compile/internal.h"
+#include "compile/plan.h"
 
 // Only leaves decide: a gem runs with the earliest leaf that it feeds.
 void settle_phases(const Pipeline *pipeline) {
@@ -36,11 +37,10 @@ static Action run_after(const Gem *gem, const Gem *writer) {
     json_set_text(request, "command", "set_phase");
     json_set(request, "gems", json_from_names(ids));
     json_set_number(request, "phase", phase + 1);
-    Action fix = {
+    return action_new(
+        arena,
         arena_printf(arena, "Move %s to phase %d", names_join(arena, labels, ", "), phase + 1),
-        json_compact(arena, request)};
-    cJSON_Delete(request);
-    return fix;
+        request);
 }
 
 static void report(Gem *gem, const Gem *writer, Severity severity, const char *code,
@@ -89,7 +89,7 @@ static void check_read(Gem *reader, const Gem *writer) {
 static void check_against(Gem *gem, const Gem *writer) {
     const TableInfo *table = writer->build.write->table;
     const Write *write = gem->build.write;
-    if (write && gem->index > writer->index && same_text(write->table->id, table->id) &&
+    if (write && gem->index > writer->index && same_text(write->table->name, table->name) &&
         effective_phase(gem) == effective_phase(writer))
         report(
             gem, writer, SEVERITY_ERROR, "TWO_WRITES_IN_ONE_PHASE",
@@ -97,14 +97,46 @@ static void check_against(Gem *gem, const Gem *writer) {
                          "%s also writes %s in phase %d. A table can be written once in a phase.",
                          writer->build.label, table->name, effective_phase(gem)));
     EACH(node, gem->build.nodes)
-        if ((*node)->table && !(*node)->after && same_text((*node)->table->id, table->id))
+        if (node_reads(*node, table) && !(*node)->after)
             check_read(gem, writer);
+}
+
+// A view outlives its script, and always shows its tables as they are now.
+static void check_view(Gem *gem) {
+    Arena *arena = gem->build.arena;
+    const Write *write = gem->build.write;
+    NodeList nodes = nodes_behind(arena, write->rows, NULL, NULL);
+    const char *fault = NULL;
+    EACH(each, nodes) {
+        const Node *node = *each;
+        if (node->external)
+            fault =
+                arena_printf(arena, "A view can't read %s, which lasts only while the script runs.",
+                             node->owner->label);
+        if (node_reads(node, write->table))
+            fault = "A view can't read itself.";
+        EACH(other, gem->pipeline->gems) {
+            const Write *later = (*other)->build.write;
+            if (later && later != write && later != node->after && node_reads(node, later->table) &&
+                effective_phase(*other) >= effective_phase(gem))
+                fault = arena_printf(arena,
+                                     "%s may change %s under this view, which the preview can't "
+                                     "follow. Give the view a later phase.",
+                                     (*other)->build.label, later->table->name);
+        }
+    }
+    if (fault)
+        PUSH(arena, gem->pipeline->problems,
+             (Problem){SEVERITY_ERROR, "INVALID_VIEW", fault,
+                       setting_span(build_settings(&gem->build), "mode")});
 }
 
 void check_phases(Pipeline *pipeline) {
     EACH(writer, pipeline->gems) {
         if (!(*writer)->build.write || build_failed(&(*writer)->build))
             continue;
+        if ((*writer)->build.write->mode == WRITE_VIEW)
+            check_view(*writer);
         EACH(gem, pipeline->gems)
             if (*gem != *writer && !build_failed(&(*gem)->build))
                 check_against(*gem, *writer);

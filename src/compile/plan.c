@@ -49,32 +49,62 @@ NodeList nodes_behind(Arena *arena, Node *node, NodeTest *stops_at, void *contex
     return walk.found;
 }
 
-static int compare_gems(const void *left, const void *right) {
-    const Gem *a = *(Gem *const *)left, *b = *(Gem *const *)right;
-    if (effective_phase(a) != effective_phase(b))
-        return effective_phase(a) < effective_phase(b) ? -1 : 1;
-    return a->index - b->index;
+// A step, and where it goes within its phase.
+typedef struct {
+    Step step;
+    int rank, sequence;
+} Placed;
+
+static int compare_placed(const void *left, const void *right) {
+    const Placed *a = left, *b = right;
+    if (a->step.phase != b->step.phase)
+        return a->step.phase < b->step.phase ? -1 : 1;
+    return a->rank != b->rank ? a->rank - b->rank : a->sequence - b->sequence;
 }
 
+// Whether a failure here must keep rows from leaving by the gem's first output.
+static bool is_gate(const Gem *gem) {
+    EACH(assertion, gem->build.assertions)
+        if (!assertion->only_warns && !gem->build.write)
+            return true;
+    return false;
+}
+
+// A gate stops the whole run, so it waits for all the steps of its phase that don't lie behind it:
+// other branches, and the writes of its failing rows. A step's rank is twice the number of gates
+// that it lies behind, and a gate's own is one more.
 static void list_steps(Planner *planner) {
     Arena *arena = planner->arena;
     GemList gems = planner->plan.pipeline->gems;
-    gems.at = arena_copy(arena, gems.at, (size_t)gems.count * sizeof(void *));
-    qsort(gems.at, (size_t)gems.count, sizeof(void *), compare_gems);
+    int *ranks = NEW_ARRAY(arena, int, gems.count);
+    LIST(Placed) placed = {0};
     EACH(each, gems) {
         Gem *gem = *each;
         const Write *write = gem->build.write;
-        int phase = effective_phase(gem);
+        int phase = effective_phase(gem), *rank = &ranks[gem->index];
+        EACH(feed, gem->feeds)
+            if (feed->gem)
+                *rank =
+                    MAX(*rank, ranks[feed->gem->index] + 2 * (is_gate(feed->gem) && !feed->output));
         EACH(assertion, gem->build.assertions)
-            PUSH(arena, planner->plan.steps,
-                 (Step){STEP_ASSERT, phase, gem, assertion->offenders, assertion});
+            PUSH(arena, placed,
+                 (Placed){{STEP_ASSERT, phase, gem, assertion->offenders, assertion},
+                          *rank + is_gate(gem),
+                          placed.count});
         if (write)
-            PUSH(arena, planner->plan.steps,
-                 (Step){STEP_WRITE, phase, gem, write->rows, .write = write});
+            PUSH(arena, placed,
+                 (Placed){
+                     {STEP_WRITE, phase, gem, write->rows, .write = write}, *rank, placed.count});
         else if (!gem->consumers.count)
-            PUSH(arena, planner->plan.steps,
-                 (Step){STEP_SELECT, phase, gem, gem->build.outputs[0]});
+            PUSH(arena, placed,
+                 (Placed){{STEP_SELECT, phase, gem, gem->build.outputs[0]},
+                          *rank + 2 * is_gate(gem),
+                          placed.count});
     }
+    if (placed.count)
+        qsort(placed.at, (size_t)placed.count, sizeof *placed.at, compare_placed);
+    EACH(entry, placed)
+        PUSH(arena, planner->plan.steps, entry->step);
 }
 
 static Usage *usage_of(const Planner *planner, const Node *node) {
@@ -103,7 +133,7 @@ static void decide(Planner *planner, const Node *node) {
     usage->varies = node->query && node->query->marks;
     for (int i = 0; node->table && i < steps; i++) {
         const Write *write = planner->plan.steps.at[i].write;
-        usage->reads[i] = write && same_text(write->table->id, node->table->id);
+        usage->reads[i] = write && node_reads(node, write->table);
     }
     EACH(input, node->inputs) {
         const Usage *from = usage_of(planner, *input);
@@ -121,6 +151,13 @@ const Plan *plan_pipeline(Arena *arena, Pipeline *pipeline, Error *error) {
     if (problem) {
         fail(error, problem->code, problem->span, "%s", problem->message);
         return NULL;
+    }
+    EACH(gem, pipeline->gems) {
+        if ((*gem)->build.unfinished) {
+            fail(error, "TO_DO", setting_span(build_settings(&(*gem)->build), NULL), "%s",
+                 (*gem)->build.unfinished);
+            return NULL;
+        }
     }
     Planner planner = {arena, {pipeline}, {.arena = arena}};
     list_steps(&planner);

@@ -22,7 +22,8 @@ typedef void EditFunction(Edit *edit);
 
 // pipelines.c
 Project *project_start(const char *name);
-EditFunction edit_set_project, edit_add_pipeline, edit_rename_pipeline, edit_remove_pipeline;
+EditFunction edit_set_project, edit_add_pipeline, edit_rename_pipeline, edit_remove_pipeline,
+    edit_set_note;
 // The text without space around it; NULL after reporting that `what` must not be empty.
 const char *edit_name(Edit *edit, const char *param, const char *what);
 
@@ -39,7 +40,7 @@ void hold_phases(Edit *edit);
 const char *label_for_table(Edit *edit, const char *pipeline, const char *gem, const char *table);
 
 // wires.c
-EditFunction edit_connect, edit_add_input, edit_remove_input;
+EditFunction edit_connect, edit_add_input, edit_remove_input, edit_cast_input;
 
 typedef struct {
     Gem *from, *to;
@@ -50,16 +51,23 @@ typedef struct {
 bool find_legal_wire(Compilation *graph, const cJSON *params, Wire *wire, Error *error);
 bool can_add_input(const Gem *gem);
 bool can_remove_input(const Gem *gem);
-// Removes the wires that leave a gem by any output but its first `kept`.
-void cut_outputs(Edit *edit, const Gem *gem, int kept);
+// Moves the wires that leave each of a gem's outputs to the one named at its position in `names`.
+// They are cut where that name is NULL, or `names` has ended.
+void move_outputs(Edit *edit, const Gem *gem, NameList names);
 
 // settings.c
 EditFunction edit_set_setting, edit_add_row, edit_remove_row, edit_move_row;
 
 // tables.c
 EditFunction edit_set_table, edit_add_table, edit_update_table, edit_remove_table;
-// How many gems name the table.
-int table_uses(Arena *arena, const Project *project, const char *table);
+// How many gems name the table, or the macro: `kind` is both the record's and the setting's.
+int record_uses(Arena *arena, const Project *project, const char *kind, const char *id);
+// Removes the record that the parameter `kind` names, unless a gem uses it.
+void remove_unused(Edit *edit, const char *kind);
+
+// definitions.c
+EditFunction edit_set_parameters, edit_choose_set, edit_set_functions, edit_set_macro,
+    edit_remove_macro;
 
 // import/
 EditFunction edit_import_sql, edit_add_step, edit_replace_gem_sql;

@@ -78,11 +78,21 @@ const char *add_gem(Edit *edit, const GemType *type, const char *table) {
              MOST_GEMS);
     if (!pipeline || failed(edit->error))
         return NULL;
+    if (after && !type->most_inputs)
+        after = NULL;
     const char *wire = after ? wire_from(edit, pipeline, after) : NULL;
+    const char *macro = json_optional_text(
+        project_get(edit->project, "macro", json_text(edit->params, "macro")), "name");
     const char *label = json_get(edit->params, "label") ? chosen_label(edit, pipeline->id, NULL)
-                        : table
-                            ? label_for_table(edit, pipeline->id, NULL, table)
-                            : free_label(arena, other_labels(edit, pipeline->id, NULL), type->name);
+                        : table ? label_for_table(edit, pipeline->id, NULL, table)
+                                : free_label(arena, other_labels(edit, pipeline->id, NULL),
+                                             macro ? macro : type->name);
+    cJSON *settings = cJSON_CreateObject();
+    json_set_text(settings, "table", table);
+    if (type->specialize) {
+        json_set_text(settings, "macro", json_optional_text(edit->params, "macro"));
+        type = type->specialize(arena, edit->project, settings);
+    }
     cJSON *record = cJSON_CreateObject();
     json_set_text(record, "pipeline", pipeline->id);
     json_set_text(record, "type", type->name);
@@ -93,7 +103,7 @@ const char *add_gem(Edit *edit, const GemType *type, const char *table) {
     for (int i = 0; i < MAX(type->fewest_inputs, MIN(type->most_inputs, 1)); i++)
         json_set(inputs, gem_input_name(arena, type, i),
                  wire && !i ? cJSON_CreateString(wire) : cJSON_CreateNull());
-    json_set_text(json_set(record, "settings", cJSON_CreateObject()), "table", table);
+    json_set(record, "settings", settings);
     const char *id = project_new_id(arena, edit->project);
     put_position(edit, id, edit->params, free_position(pipeline, after));
     project_put(edit->project, record_key(arena, "gem", id), record);
@@ -117,10 +127,10 @@ void edit_add_gem(Edit *edit) {
 }
 
 void hold_phases(Edit *edit) {
-    Compilation *now = compilation_new(edit->project);
+    Compilation *now = compilation_new(edit->project, (ParameterChoice){0});
     EACH(entry, now->gems.entries) {
         const Gem *gem = entry->value, *before = map_get(&edit->graph->gems, entry->key.at);
-        if (!gem->consumers.count && before->consumers.count)
+        if (before && !gem->consumers.count && before->consumers.count)
             json_set_number(edit_gem_record(edit, gem->build.id), "phase", effective_phase(before));
     }
     compilation_free(now);
@@ -138,7 +148,7 @@ void edit_remove(Edit *edit) {
     EACH(id, ids) {
         const Gem *gem = compilation_gem(edit->graph, *id, edit->error);
         if (gem)
-            cut_outputs(edit, gem, 0);
+            move_outputs(edit, gem, (NameList){0});
     }
     EACH(id, ids) {
         project_put(edit->project, record_key(arena, "gem", *id), NULL);

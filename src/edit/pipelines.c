@@ -105,3 +105,12 @@ void edit_remove_pipeline(Edit *edit) {
     project_put(edit->project, record_key(edit->arena, "pipeline", id), NULL);
     edit->label = "Delete pipeline";
 }
+
+void edit_set_note(Edit *edit) {
+    const char *id = chosen_pipeline(edit);
+    if (id)
+        json_set_text(project_change(edit->project, record_key(edit->arena, "pipeline", id)),
+                      "note", json_optional_text(edit->params, "note"));
+    edit->label = "Change note";
+    edit->merge_key = id;
+}

@@ -8,6 +8,7 @@ typedef struct {
     const Setting *setting;  // NULL after an error
     const Setting *declared; // it and those beside it
     cJSON *holder;
+    const Gem *gem;
 } Place;
 
 // The path is a key, or list/index/key to any depth.
@@ -17,7 +18,7 @@ static Place find_place(Edit *edit) {
         return (Place){0};
     const char *path = json_text(edit->params, "path");
     Place place = {NULL, gem->build.type->settings,
-                   json_get(edit_gem_record(edit, gem->build.id), "settings")};
+                   json_get(edit_gem_record(edit, gem->build.id), "settings"), gem};
     for (const char *at = path; cJSON_IsObject(place.holder);) {
         size_t length = strcspn(at, "/");
         place.setting = setting_declared(place.declared, arena_strndup(edit->arena, at, length));
@@ -67,8 +68,7 @@ void edit_set_setting(Edit *edit) {
 }
 
 // The list's rows; NULL after an error.
-static cJSON *find_rows(Edit *edit) {
-    Place place = find_place(edit);
+static cJSON *rows_at(Edit *edit, Place place) {
     if (place.setting && !place.setting->fields)
         fail(edit->error, INVALID_EDIT, NO_SPAN, "%s is not a list.", place.setting->label);
     if (!place.setting || failed(edit->error))
@@ -78,7 +78,7 @@ static cJSON *find_rows(Edit *edit) {
 }
 
 void edit_add_row(Edit *edit) {
-    cJSON *rows = find_rows(edit);
+    cJSON *rows = rows_at(edit, find_place(edit));
     if (rows)
         json_push_object(rows);
     edit->label = "Add row";
@@ -91,18 +91,41 @@ static int row_index(Edit *edit, const cJSON *rows, const char *param) {
     return index;
 }
 
+// Where each row has an output, its wires go with it: to the place `to`, or away if that is -1.
+static void follow_row(Edit *edit, Place place, int from, int to) {
+    if (!place.setting->has_outputs)
+        return;
+    NameList before = place.gem->outputs, after = {0};
+    for (int i = 0; i < before.count; i++) {
+        int closed_up = i - (i > from),
+            moved = i == from ? to : closed_up + (to >= 0 && closed_up >= to);
+        PUSH(edit->arena, after,
+             i == before.count - 1                ? before.at[i]
+             : moved < 0 || moved >= before.count ? NULL
+                                                  : before.at[moved]);
+    }
+    move_outputs(edit, place.gem, after);
+    hold_phases(edit);
+}
+
 void edit_remove_row(Edit *edit) {
-    cJSON *rows = find_rows(edit);
+    Place place = find_place(edit);
+    cJSON *rows = rows_at(edit, place);
     int index = row_index(edit, rows, "index");
-    if (!failed(edit->error))
-        cJSON_DeleteItemFromArray(rows, index);
+    if (!rows || failed(edit->error))
+        return;
+    cJSON_DeleteItemFromArray(rows, index);
+    follow_row(edit, place, index, -1);
     edit->label = "Remove row";
 }
 
 void edit_move_row(Edit *edit) {
-    cJSON *rows = find_rows(edit);
+    Place place = find_place(edit);
+    cJSON *rows = rows_at(edit, place);
     int index = row_index(edit, rows, "index"), to = row_index(edit, rows, "to");
-    if (!failed(edit->error))
-        cJSON_InsertItemInArray(rows, to, cJSON_DetachItemFromArray(rows, index));
+    if (!rows || failed(edit->error))
+        return;
+    cJSON_InsertItemInArray(rows, to, cJSON_DetachItemFromArray(rows, index));
+    follow_row(edit, place, index, to);
     edit->label = "Move row";
 }

@@ -2,11 +2,11 @@
 #include "base/file.h"
 #include "edit/edit.h"
 
-int table_uses(Arena *arena, const Project *project, const char *table) {
+int record_uses(Arena *arena, const Project *project, const char *kind, const char *id) {
     RecordList gems = project_list(arena, project, "gem");
     int uses = 0;
     EACH(gem, gems)
-        uses += same_text(json_text(json_get(gem->json, "settings"), "table"), table);
+        uses += same_text(json_text(json_get(gem->json, "settings"), kind), id);
     return uses;
 }
 
@@ -49,7 +49,7 @@ static bool has_automatic_label(Edit *edit, const Gem *gem, const char *table) {
 static void forget_if_bare(Edit *edit, const char *id) {
     const cJSON *record = project_get(edit->project, "table", id);
     if (record && !json_get(record, "columns") && !json_get(record, "rows") &&
-        !json_get(record, "description") && !table_uses(edit->arena, edit->project, id))
+        !json_get(record, "description") && !record_uses(edit->arena, edit->project, "table", id))
         project_put(edit->project, record_key(edit->arena, "table", id), NULL);
 }
 
@@ -156,13 +156,19 @@ void edit_update_table(Edit *edit) {
     edit->label = "Change table";
 }
 
-void edit_remove_table(Edit *edit) {
-    const char *id = json_text(edit->params, "table");
-    int uses = table_uses(edit->arena, edit->project, id);
-    if (table_record(edit, id) && uses)
+void remove_unused(Edit *edit, const char *kind) {
+    const char *id = json_text(edit->params, kind);
+    int uses = record_uses(edit->arena, edit->project, kind, id);
+    if (!project_get(edit->project, kind, id))
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "There is no %s with the id %s.", kind, id);
+    if (uses)
         fail(edit->error, INVALID_EDIT, NO_SPAN,
-             "%d gem%s this table. Delete %s first, or choose another table there.", uses,
-             uses == 1 ? " uses" : "s use", uses == 1 ? "it" : "them");
-    project_put(edit->project, record_key(edit->arena, "table", id), NULL);
+             "%d gem%s this %s. Delete %s first, or choose another %s there.", uses,
+             uses == 1 ? " uses" : "s use", kind, uses == 1 ? "it" : "them", kind);
+    project_put(edit->project, record_key(edit->arena, kind, id), NULL);
+}
+
+void edit_remove_table(Edit *edit) {
+    remove_unused(edit, "table");
     edit->label = "Delete table";
 }

@@ -1,5 +1,6 @@
 // Wires, and the ports that they join.
 #include "edit/edit.h"
+#include "sql/quote.h"
 
 static int input_index(const Gem *gem, const char *port) {
     for (int i = 0; i < gem->build.inputs.count; i++)
@@ -58,18 +59,20 @@ void edit_connect(Edit *edit) {
     edit->label = "Connect";
 }
 
-void cut_outputs(Edit *edit, const Gem *gem, int kept) {
+void move_outputs(Edit *edit, const Gem *gem, NameList names) {
     EACH(consumer, gem->consumers) {
-        const cJSON *ports =
-            json_get(project_get(edit->project, "gem", (*consumer)->build.id), "inputs");
-        NameList fed = {0};
-        const cJSON *port = ports->child;
-        for (int i = 0; i < (*consumer)->feeds.count && port; i++, port = port->next)
-            if ((*consumer)->feeds.at[i].gem == gem && (*consumer)->feeds.at[i].output >= kept)
-                PUSH(edit->arena, fed, arena_strdup(edit->arena, port->string));
-        EACH(name, fed)
-            json_set(json_get(edit_gem_record(edit, (*consumer)->build.id), "inputs"), *name,
-                     cJSON_CreateNull());
+        cJSON *ports = json_get(edit_gem_record(edit, (*consumer)->build.id), "inputs"),
+              *port = ports ? ports->child : NULL;
+        for (int i = 0; i < (*consumer)->feeds.count && port; i++, port = port->next) {
+            Feed feed = (*consumer)->feeds.at[i];
+            if (feed.gem != gem)
+                continue;
+            const char *name = feed.output < names.count ? names.at[feed.output] : NULL;
+            port = json_set(
+                ports, arena_strdup(edit->arena, port->string),
+                name ? cJSON_CreateString(arena_printf(edit->arena, "%s.%s", gem->build.id, name))
+                     : cJSON_CreateNull());
+        }
     }
 }
 
@@ -91,8 +94,8 @@ void edit_add_input(Edit *edit) {
     int number = 0;
     while (!failed(edit->error) && input_index(gem, gem_input_name(edit->arena, type, number)) >= 0)
         number++;
-    cut_outputs(edit, gem,
-                gem_output_names(edit->arena, type, gem->build.values, gem->feeds.count + 1).count);
+    move_outputs(edit, gem,
+                 gem_output_names(edit->arena, type, gem->build.values, gem->feeds.count + 1));
     json_set(json_get(edit_gem_record(edit, gem->build.id), "inputs"),
              gem_input_name(edit->arena, type, number), cJSON_CreateNull());
     hold_phases(edit);
@@ -110,4 +113,39 @@ void edit_remove_input(Edit *edit) {
     json_set(json_get(edit_gem_record(edit, gem->build.id), "inputs"), port, NULL);
     hold_phases(edit);
     edit->label = "Remove input";
+}
+
+// Splices a Reformat that casts one column into the wire that feeds the input.
+void edit_cast_input(Edit *edit) {
+    Arena *arena = edit->arena;
+    const Gem *gem = edit_gem(edit, "gem");
+    const char *port = json_text(edit->params, "input"),
+               *column = json_text(edit->params, "column");
+    int index = gem ? input_index(gem, port) : -1;
+    const Type *type =
+        parse_type(arena, origin_of(arena, json_text(edit->params, "type")), edit->error);
+    if (index < 0 || !gem->feeds.at[index].gem || failed(edit->error)) {
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "The input %s is not wired.", port);
+        return;
+    }
+    Feed feed = gem->feeds.at[index];
+    cJSON *params = cJSON_CreateObject();
+    json_set_text(params, "pipeline", gem->pipeline->id);
+    json_set_text(params, "after", feed.gem->build.id);
+    json_set_text(params, "output", feed.gem->outputs.at[feed.output]);
+    Edit adding = *edit;
+    adding.params = params;
+    edit->made = add_gem(&adding, gem_type_find("Reformat"), NULL);
+    cJSON_Delete(params);
+    if (!edit->made)
+        return;
+    cJSON *row = json_push_object(json_set(json_get(edit_gem_record(edit, edit->made), "settings"),
+                                           "columns", cJSON_CreateArray()));
+    json_set_text(row, "name", column);
+    json_set_text(
+        row, "expression",
+        arena_printf(arena, "CAST(%s AS %s)", quote_name(arena, column), type_sql(arena, type)));
+    json_set_text(json_get(edit_gem_record(edit, gem->build.id), "inputs"), port,
+                  arena_printf(arena, "%s.out", edit->made));
+    edit->label = "Cast a column";
 }

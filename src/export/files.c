@@ -20,7 +20,7 @@ static const char how_to_run[] = "\nRun each script from the top, in one session
 
 bool export_project(Compilation *compilation, Warehouse *warehouse, cJSON *files, Error *error) {
     Arena *arena = error->arena;
-    NameList names = pipeline_file_names(arena, compilation->project);
+    NameList names = record_file_names(arena, compilation->project, "pipeline");
     PipelineList order = pipelines_in_running_order(arena, compilation);
     Buffer readme = {.arena = arena};
     buffer_add(&readme, "# SQL for Databricks\n\nThe scripts, in the order to run them:\n\n");
@@ -53,16 +53,9 @@ static void put_loader(Buffer *out, const TableInfo *table, const Table *rows, c
                   "SET TIME ZONE 'UTC';\n\n",
                   file, quote_comment(arena, table->name));
     put_create_schema(out, table->path);
-    buffer_add(out, "CREATE OR REPLACE TEMPORARY VIEW uploaded (");
-    EACH(column, rows->columns)
-        buffer_printf(out, "%s\n  %s %s", column == rows->columns.at ? "" : ",",
-                      quote_name(arena, column->name), type_sql(arena, column->type));
-    buffer_add(out, "\n) USING CSV OPTIONS (\n  path ");
-    quote_string(out, bytes_of(arena_printf(arena, "/Volumes/%s/%s/uploads/%s", table->path.at[0],
-                                            table->path.at[1], file)));
-    // The reader takes both an empty field and "" for NULL, unless it has another mark for NULL.
-    buffer_add(out, ",\n  header 'true',\n  multiLine 'true',\n  escape '\"',\n  nullValue "
-                    "'\\u0001',\n  mode 'FAILFAST'\n);\n\n");
+    put_file_view(out, "uploaded", rows->columns, "csv",
+                  arena_printf(arena, "/Volumes/%s/%s/uploads/%s", table->path.at[0],
+                               table->path.at[1], file));
     // A table of that name may be the real one, with more rows than this copy.
     buffer_printf(out,
                   "-- This stops if the table exists, rather than replace it.\nCREATE TABLE %s ",

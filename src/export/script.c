@@ -13,13 +13,14 @@ typedef struct {
     Buffer out;
     Error *error;
     const Pipeline *pipeline;
-    Map kept;    // node → the path of its scratch table
-    Map schemas; // those created so far
+    Map kept;     // node → the path of its scratch table
+    Map schemas;  // those created so far
+    bool in_view; // which outlives both the variables and the kept rows
 } Script;
 
 static NameList *kept_path(const Script *script, const Node *node) {
     const MapEntry *entry = map_find(&script->kept, node_key(&node));
-    return entry ? entry->value : NULL;
+    return entry && !script->in_view ? entry->value : NULL;
 }
 
 static bool is_kept(const Node *node, void *script) {
@@ -50,7 +51,10 @@ static void put_over(Script *script, Node *node, const char *sql, Hole extra, in
     buffer_printf(&script->out, "%*s", indent * 2, "");
     if (checked)
         print_query(&script->out, checked,
-                    &(PrintOptions){locate, script, ctes_for(script, node), indent});
+                    &(PrintOptions){.locate = locate,
+                                    .context = script,
+                                    .with = ctes_for(script, node),
+                                    .indent = indent});
 }
 
 static void put_select(Script *script, Node *node) {
@@ -72,7 +76,12 @@ static void put_rows(Script *script, Node *node, int indent) {
     NamedQueryList with = ctes_for(script, node);
     with.count--;
     buffer_printf(&script->out, "%*s", indent * 2, "");
-    print_query(&script->out, node->query, &(PrintOptions){locate, script, with, indent});
+    print_query(&script->out, node->query,
+                &(PrintOptions){.locate = locate,
+                                .context = script,
+                                .with = with,
+                                .indent = indent,
+                                .inlines_parameters = script->in_view});
 }
 
 static void ensure_schema(Script *script, NameList path) {
@@ -115,6 +124,14 @@ static void put_keep(Script *script, const Step *step) {
 // SET runs at once, whereas a client may never fetch a SELECT's rows, and so never raise its error.
 static void put_assert(Script *script, const Step *step) {
     Arena *arena = script->arena;
+    if (step->assertion->only_warns) {
+        put_comment(script,
+                    arena_printf(arena, "%s: any rows here are a warning, and stop nothing.",
+                                 step->gem->build.label));
+        put_over(script, step->node, "SELECT * FROM {rows} LIMIT 100", (Hole){0}, 0);
+        buffer_add(&script->out, ";\n\n");
+        return;
+    }
     const char *message =
         arena_printf(arena, "%s. For example (%s): ", step->assertion->message,
                      names_join(arena, field_names(arena, step->node->source.columns), ", "));
@@ -122,9 +139,9 @@ static void put_assert(Script *script, const Step *step) {
                                      step->node->source.path.at[0]));
     buffer_add(&script->out, "SET VAR guard = (\n");
     put_over(script, step->node,
-             "SELECT raise_error({message} || concat_ws(' ', collect_list(offender)))"
-             " FROM (SELECT string(struct(*)) AS offender FROM {rows} LIMIT 10) AS shown HAVING "
-             "count(*) > 0",
+             "SELECT CASE WHEN count(*) > 0 THEN raise_error({message} || concat_ws(' ', "
+             "collect_list(offender))) END"
+             " FROM (SELECT string(struct(*)) AS offender FROM {rows} LIMIT 10) AS shown",
              (Hole){"message", .expr = expr_string(arena, message)}, 1);
     buffer_add(&script->out, "\n);\n\n");
 }
@@ -155,6 +172,17 @@ static void put_merge(Script *script, const Write *write, NameList columns) {
     put_column_list(out, columns, "source", 0);
 }
 
+static void put_view(Script *script, const Step *step) {
+    ensure_schema(script, step->write->table->path);
+    put_comment(script, step->gem->build.label);
+    buffer_printf(&script->out, "CREATE OR REPLACE VIEW %s AS\n",
+                  quote_path(script->arena, step->write->table->path));
+    script->in_view = true;
+    put_rows(script, step->write->rows, 0);
+    script->in_view = false;
+    buffer_add(&script->out, ";\n\n");
+}
+
 static void put_write(Script *script, const Step *step) {
     const Write *write = step->write;
     NameList path = write->table->path,
@@ -181,7 +209,7 @@ static void put_step(Script *script, const Step *step) {
     switch (step->kind) {
     case STEP_KEEP: put_keep(script, step); break;
     case STEP_ASSERT: put_assert(script, step); break;
-    case STEP_WRITE: put_write(script, step); break;
+    case STEP_WRITE: (step->write->mode == WRITE_VIEW ? put_view : put_write)(script, step); break;
     case STEP_SELECT:
         put_comment(script, step->gem->build.label);
         put_select(script, step->node);
@@ -194,20 +222,44 @@ static void put_heading(Script *script, const char *title) {
     buffer_printf(&script->out, "-- ===== %s =====\n\n", title);
 }
 
+static bool is_used(const Plan *plan, const Parameter *parameter) {
+    EACH(node, plan->nodes)
+        for (int i = 0; (*node)->query && i < (*node)->query->parameters.count; i++)
+            if ((*node)->query->parameters.at[i] == parameter)
+                return true;
+    return false;
+}
+
+static void put_parameters(Script *script, const Plan *plan) {
+    const char *lead = "-- Parameters. Names of tables and files, and views, have these values "
+                       "written into them.\n";
+    EACH(each, script->pipeline->workshop.parameters) {
+        const Parameter *parameter = *each;
+        if (!is_used(plan, parameter))
+            continue;
+        buffer_printf(&script->out, "%sDECLARE OR REPLACE VARIABLE %s %s DEFAULT ", lead,
+                      quote_name(script->arena, parameter->name),
+                      type_sql(script->arena, parameter->type));
+        put_assigned(&script->out, parameter->type, parameter->value);
+        buffer_add(&script->out, ";\n");
+        lead = "";
+    }
+    buffer_add(&script->out, *lead ? "" : "\n");
+}
+
 static void put_opening(Script *script, const Plan *plan) {
     put_comment(script, script->pipeline->name);
     buffer_add(&script->out,
                "-- Written by Lapidary for Databricks SQL. Run it from the top, in one session.\n\n"
                "SET TIME ZONE 'UTC';\n"
-               "SET ANSI_MODE = true;\n\n"
+               "SET ANSI_MODE = true;\n\n");
+    put_parameters(script, plan);
+    buffer_add(&script->out,
                "-- A check sets this variable, and raises an error instead when it fails.\n"
                "DECLARE OR REPLACE VARIABLE guard STRING;\n"
                "SET VAR guard = assert_true(typeof(1 + '1') = 'bigint', 'This script needs ANSI "
                "mode.');\n\n");
-    bool uses_run_id = false;
-    EACH(node, plan->nodes)
-        uses_run_id |= (*node)->query && (*node)->query->uses_parameters;
-    if (uses_run_id)
+    if (is_used(plan, script->pipeline->workshop.run_id))
         buffer_add(&script->out,
                    "DECLARE OR REPLACE VARIABLE run_id STRING;\nSET VAR run_id = uuid();\n\n");
 }
@@ -230,12 +282,34 @@ static void put_seeds(Script *script, const Plan *plan, Warehouse *warehouse) {
     NameList done = {0};
     EACH(node, plan->nodes) {
         const TableInfo *table = (*node)->table;
-        if (!table || !table->is_seed || name_index(done, table->name) >= 0)
+        if (!table || !table->is_seed || (*node)->external || name_index(done, table->name) >= 0)
             continue;
         if (!done.count)
             put_heading(script, "Seeds");
         PUSH(script->arena, done, table->name);
         put_seed(script, table, warehouse);
+    }
+}
+
+// A temporary view is read afresh by each statement that uses it, just as a table is.
+static void put_externals(Script *script, const Plan *plan) {
+    EACH(each, plan->nodes) {
+        const External *external = (*each)->external;
+        if (!external)
+            continue;
+        const char *name = (*each)->source.path.at[0];
+        put_comment(script, (*each)->owner->label);
+        if (external->path) {
+            put_file_view(&script->out, name, (*each)->source.columns, external->format,
+                          external->path);
+            continue;
+        }
+        int length = (int)strlen(external->sql);
+        while (length && strchr("; \t\r\n", external->sql[length - 1]))
+            length--;
+        buffer_printf(&script->out, "CREATE OR REPLACE TEMPORARY VIEW %s AS\n%.*s%s;\n\n",
+                      quote_name(script->arena, name), length, external->sql,
+                      strstr(external->sql, "--") ? "\n" : "");
     }
 }
 
@@ -247,6 +321,7 @@ const char *export_script(const Plan *plan, Warehouse *warehouse, Error *error) 
     Script script = script_new(error->arena, plan->pipeline, error);
     put_opening(&script, plan);
     put_seeds(&script, plan, warehouse);
+    put_externals(&script, plan);
     EACH(step, plan->steps) {
         if (step == plan->steps.at || step->phase != step[-1].phase)
             put_heading(&script, arena_printf(script.arena, "Phase %d", step->phase));

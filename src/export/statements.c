@@ -24,13 +24,34 @@ void put_table_format(Buffer *out, FieldList columns) {
         buffer_add(out, "\nTBLPROPERTIES ('delta.columnMapping.mode' = 'name')");
 }
 
-void put_create_table(Buffer *out, const char *verb, NameList path, FieldList columns) {
-    Arena *arena = out->arena;
-    buffer_printf(out, "%s %s (", verb, quote_path(arena, path));
+static void put_definitions(Buffer *out, FieldList columns) {
     EACH(column, columns)
-        buffer_printf(out, "%s\n  %s %s", column == columns.at ? "" : ",",
-                      quote_name(arena, column->name), type_sql(arena, column->type));
+        buffer_printf(out, "%s\n  %s %s", column == columns.at ? " (" : ",",
+                      quote_name(out->arena, column->name), type_sql(out->arena, column->type));
     buffer_add(out, "\n) ");
+}
+
+void put_file_view(Buffer *out, const char *name, FieldList columns, const char *format,
+                   const char *path) {
+    bool is_csv = same_text(format, "csv"), is_json = same_text(format, "json");
+    buffer_printf(out, "CREATE OR REPLACE TEMPORARY VIEW %s", quote_name(out->arena, name));
+    put_definitions(out, columns);
+    buffer_printf(out, "USING %s OPTIONS (\n  path ",
+                  is_csv    ? "CSV"
+                  : is_json ? "JSON"
+                            : "PARQUET");
+    quote_string(out, bytes_of(path));
+    // The reader takes both an empty field and "" for NULL, unless it has another mark for NULL.
+    // Without enforceSchema it checks the header, rather than trust the order of the columns.
+    if (is_csv)
+        buffer_add(out, ",\n  header 'true',\n  enforceSchema 'false',\n  multiLine 'true',\n  "
+                        "escape '\"',\n  nullValue '\\u0001'");
+    buffer_add(out, is_csv || is_json ? ",\n  mode 'FAILFAST'\n);\n\n" : "\n);\n\n");
+}
+
+void put_create_table(Buffer *out, const char *verb, NameList path, FieldList columns) {
+    buffer_printf(out, "%s %s", verb, quote_path(out->arena, path));
+    put_definitions(out, columns);
     put_table_format(out, columns);
     buffer_add(out, ";\n\n");
 }
@@ -56,8 +77,8 @@ void put_column_list(Buffer *out, NameList names, const char *qualifier, int ind
                       names_join(arena, quoted, arena_printf(arena, ",%s  ", margin)), margin);
 }
 
-// An insert casts to the column's type, so a NULL or an ordinary number needs no cast of its own.
-static void put_cell(Buffer *out, const Type *type, Value value) {
+// An assignment casts, so a NULL or an ordinary number needs no cast of its own.
+void put_assigned(Buffer *out, const Type *type, Value value) {
     if (value.is_null)
         buffer_add(out, "NULL");
     else if (is_integral(type) ||
@@ -76,7 +97,7 @@ void put_insert_values(Buffer *out, NameList path, const Table *rows) {
         Buffer line = {.arena = &scratch};
         for (int i = 0; i < rows->columns.count; i++) {
             buffer_add(&line, i ? ", " : "  (");
-            put_cell(&line, rows->columns.at[i].type, table_value(&scratch, rows, row, i));
+            put_assigned(&line, rows->columns.at[i].type, table_value(&scratch, rows, row, i));
         }
         bool is_last = row + 1 == rows->rows || (row + 1) % ROWS_PER_INSERT == 0;
         buffer_add(&line, is_last ? ");\n\n" : "),\n");

@@ -105,13 +105,43 @@ static Node *node_new(Build *build, NameList path, FieldList columns) {
     return node;
 }
 
+bool node_reads(const Node *node, const TableInfo *table) {
+    return node->table && !node->external && same_text(node->table->name, table->name);
+}
+
 Node *build_stored(Build *build, const TableInfo *table, FieldList columns) {
     EACH(node, build->nodes)
-        if ((*node)->table && same_text((*node)->table->id, table->id))
+        if (node_reads(*node, table))
             return *node;
     Node *node = node_new(build, table->path, columns);
     node->table = table;
     return node;
+}
+
+static NameList node_name(Build *build, const char *suffix) {
+    Arena *arena = build->arena;
+    const char *name = snake_case(arena, build->label, "gem");
+    NameList path = {0};
+    PUSH(arena, path,
+         unique_name(&build->workshop->names,
+                     suffix ? arena_printf(arena, "%s_%s", name, suffix) : name));
+    return path;
+}
+
+Node *build_external(Build *build, const TableInfo *stand_in, External external) {
+    Node *node = node_new(build, node_name(build, "source"), build_table_columns(build, stand_in));
+    node->table = stand_in;
+    node->external = CLONE(build->arena, &external);
+    return node;
+}
+
+Query *select_columns(Build *build, const Node *node) {
+    ExprList columns = {0};
+    EACH(column, node->source.columns)
+        PUSH(build->arena, columns, expr_name(build->arena, NULL, column->name));
+    return build_query(
+        build, "SELECT {columns} FROM {rows}",
+        HOLES({"columns", .exprs = columns}, {"rows", .relation = node_relation(node, NULL)}));
 }
 
 FieldList build_table_columns(Build *build, const TableInfo *table) {
@@ -138,8 +168,9 @@ static const Source *find_table(void *context, NameList path, Span span, Error *
         return &input->source;
     Error unfit = {.arena = arena};
     NameList full = location_complete(arena, build->workshop->project, path, &unfit);
-    const TableInfo *table =
-        full.count ? table_at(arena, build->workshop->project, full, error) : NULL;
+    const TableInfo *table = full.count ? table_at(arena, build->workshop->project, full,
+                                                   build->workshop->parameters, error)
+                                        : NULL;
     if (table)
         return &build_stored(build, table, build_table_columns(build, table))->source;
     NameList known = {0};
@@ -157,6 +188,10 @@ static const Source *find_table(void *context, NameList path, Span span, Error *
 const Checked *build_check(Build *build, const Query *query) {
     Environment environment = {.find_table = find_table, .context = build};
     PUSH(build->arena, environment.parameters, build->workshop->run_id);
+    EACH(parameter, build->workshop->parameters)
+        PUSH(build->arena, environment.parameters, *parameter);
+    EACH(function, build->workshop->functions)
+        PUSH(build->arena, environment.functions, *function);
     const Checked *checked =
         build_failed(build) ? NULL : check_query(build->arena, query, &environment, &build->error);
     return build_failed(build) ? NULL : checked;
@@ -235,6 +270,7 @@ static void fill_node(Build *build, Node *node, Query *query, const Checked *che
         !(checked = carry_order(build, query, checked, sorted)))
         return;
     node->query = checked;
+    node->exact_sums = offer_exact_sums(build, checked);
     node->ordering = sorted ? ordering_kept(arena, checked->query, sorted)
                             : ordering_made(arena, checked->query);
     node->source.columns = columns_as_fields(arena, checked->query->columns);
@@ -247,12 +283,7 @@ static void fill_node(Build *build, Node *node, Query *query, const Checked *che
 }
 
 Node *build_step(Build *build, const char *suffix, Query *query) {
-    Arena *arena = build->arena;
-    const char *name = snake_case(arena, build->label, "gem");
-    NameList path = {0};
-    PUSH(arena, path,
-         unique_name(&build->workshop->names,
-                     suffix ? arena_printf(arena, "%s_%s", name, suffix) : name));
+    NameList path = node_name(build, suffix);
     const Checked *checked = build_check(build, query);
     Node *node = node_new(build, path, (FieldList){0});
     if (checked)

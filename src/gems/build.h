@@ -16,6 +16,8 @@ typedef struct {
     const Project *project;
     Map names; // of the nodes so far
     Parameter *run_id;
+    ParameterList parameters;
+    FunctionList functions;
     // The columns that some gem writes to the table. It says why when there are none.
     FieldList (*written_columns)(Build *reader, const TableInfo *table);
 } Workshop;
@@ -35,6 +37,8 @@ struct Build {
     NodeList nodes;  // all of them, each after those that it reads
     Node *outputs[MOST_OUTPUTS];
     Write *write;
+    const Chart *chart;
+    const char *unfinished; // why its pipeline can be neither run nor exported yet
     LIST(Assertion) assertions;
     ProblemList remarks;
     LIST(Suggestion) suggestions;
@@ -61,6 +65,8 @@ int count_rows(Settings settings, const char *key);
 Settings get_row(Settings settings, const char *key, int index);
 // The text without space around it; NULL when that leaves nothing.
 const char *get_trimmed(Settings settings, const char *key);
+// NULL when none is chosen, and after an error.
+const TableInfo *get_table(Settings settings, const char *key, Error *error);
 // These four give NULL when the setting is empty.
 Expr *get_expression(Settings settings, const char *key);
 Query *get_query(Settings settings, const char *key);
@@ -74,6 +80,9 @@ SortKeyList get_sort_keys(Settings settings, const char *key);
 // The list's keys, or else those of an earlier sort. With neither it warns, and gives none.
 SortKeyList sort_keys_or_upstream(Settings settings, const char *key);
 const char *summarize_sort_keys(Arena *arena, Settings settings, const char *key);
+
+// Offers to cast each FLOAT or DOUBLE that the query adds up (exact_sums.c).
+ActionList offer_exact_sums(Build *build, const Checked *checked);
 
 // Making queries (build.c).
 
@@ -109,6 +118,10 @@ Node *build_step(Build *build, const char *suffix, Query *query);
 Node *build_output(Build *build, int output, Query *query);
 // The node for a table's stored rows.
 Node *build_stored(Build *build, const TableInfo *table, FieldList columns);
+// The node for a file or query on the warehouse, with a table standing in for it.
+Node *build_external(Build *build, const TableInfo *stand_in, External external);
+// All of a node's columns by name, so that one added on the warehouse changes nothing here.
+Query *select_columns(Build *build, const Node *node);
 // The table's columns, declared or written. Fails the build when they are unknown.
 FieldList build_table_columns(Build *build, const TableInfo *table);
 // Stops a run, and an exported script, if the query has any rows. The message has no full stop.

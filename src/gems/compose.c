@@ -283,9 +283,12 @@ NameList compute_now(Settings settings, const char *key, ExprList expressions) {
         PUSH(build->arena, texts, expr_cast(build->arena, *expr, type_of(TYPE_STRING)));
     const Checked *checked =
         build_check(build, build_query(build, "SELECT {texts}", HOLES({"texts", .exprs = texts})));
-    if (checked && (checked->marks || checked->sources.count || checked->uses_parameters))
+    bool varies = checked && (checked->marks || checked->sources.count);
+    for (int i = 0; checked && i < checked->parameters.count; i++)
+        varies |= checked->parameters.at[i] == build->workshop->run_id;
+    if (varies)
         build_fail(settings, key, "INVALID_SETTING",
-                   "This must be the same in every run, so it can't use rows, parameters, the "
+                   "This must be the same in every run, so it can't use rows, the run's id, the  "
                    "clock or chance.");
     if (!checked || build_failed(build))
         return (NameList){0};

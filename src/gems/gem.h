@@ -42,7 +42,9 @@ struct Setting {
     const char *add_label; // for a list's button
     // It counts only while the setting `when` beside it counts, and is one of the words in `is`.
     const char *when, *is;
-    bool needs_input; // it counts only while the first input is wired
+    bool needs_input;    // it counts only while the first input is wired
+    bool needs_no_input; // or only while it is not
+    bool has_outputs;    // a list whose rows each have an output, which its wires follow
 };
 
 // Values, with their declarations: a gem's own, or one row of a list.
@@ -70,7 +72,7 @@ typedef struct {
     NameList (*values)(Build *build, Query *query, int limit);
 } Prober;
 
-typedef struct {
+typedef struct GemType {
     const char *name, *category, *icon, *help;
     int fewest_inputs, most_inputs; // that must be wired, and that it can have
     const char *outputs[MOST_OUTPUTS];
@@ -78,6 +80,8 @@ typedef struct {
     NameList (*name_outputs)(Arena *arena, const cJSON *values, int inputs);
     OrderUse order;
     const Setting *settings;
+    // Optional: the type of one particular gem, when its form depends on the project.
+    const struct GemType *(*specialize)(Arena *arena, const Project *project, const cJSON *values);
     void (*build)(Build *build, Settings settings);
     // A few words for the canvas. It must work while the settings are unfinished.
     const char *(*summarize)(Arena *arena, Settings settings);

@@ -14,6 +14,21 @@ typedef struct {
 
 typedef LIST(OrderKey) Ordering;
 
+// A command that the user can send with one click.
+typedef struct {
+    const char *label;
+    const char *request; // as JSON
+} Action;
+
+typedef LIST(Action) ActionList;
+
+// Rows that the warehouse gets from a file or a query, while a local table stands in for them.
+typedef struct {
+    const char *format, *path; // of a file
+    const char *sql;           // or else a query, as it was typed
+    bool is_partial;           // whatever the stand-in itself is
+} External;
+
 // A set of rows: a query over other nodes, which an export prints as a CTE; or a stored table.
 struct Node {
     Source source; // how queries name it; its handle is this node
@@ -21,13 +36,15 @@ struct Node {
     const Checked *query;
     NodeList inputs; // one entry for each time that the query reads one
     Ordering ordering;
-    const char *digest; // of its query, once the cache has needed it
+    ActionList exact_sums; // casts that would make its floating-point totals exact
+    const char *digest;    // of its query, once the cache has needed it
 
-    const TableInfo *table; // instead of a query
-    const Write *after;     // its own gem's write, when it reads that back
+    const TableInfo *table;   // instead of a query
+    const Write *after;       // its own gem's write, when it reads that back
+    const External *external; // what the table stands in for, if anything
 };
 
-typedef enum { WRITE_OVERWRITE, WRITE_APPEND, WRITE_UPSERT } WriteMode;
+typedef enum { WRITE_OVERWRITE, WRITE_APPEND, WRITE_UPSERT, WRITE_VIEW } WriteMode;
 
 struct Write {
     const TableInfo *table;
@@ -42,15 +59,16 @@ struct Write {
 typedef struct {
     Node *offenders;
     const char *code, *message;
+    bool only_warns;
 } Assertion;
 
-typedef enum { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
-
-// A command that the user can send with one click.
+// `points` has the columns x, series and y, and for a histogram x_end.
 typedef struct {
-    const char *label;
-    const char *request; // as JSON
-} Action;
+    const char *kind, *x_label, *y_label;
+    Node *points;
+} Chart;
+
+typedef enum { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef struct {
     Severity severity;
@@ -66,7 +84,16 @@ typedef struct {
     Action action;
 } Suggestion;
 
+// Whether the node is a read of that table itself, rather than of a stand-in for something else.
+bool node_reads(const Node *node, const TableInfo *table);
+// Whether the write takes the place of all that the table held.
+static inline bool write_replaces(const Write *write) {
+    return write->mode == WRITE_OVERWRITE || write->mode == WRITE_VIEW;
+}
+
 // An error as a problem, with a fix when it knows what should replace its span.
 Problem problem_from_error(Arena *arena, const Error *error);
+// Takes over `request`.
+Action action_new(Arena *arena, const char *label, cJSON *request);
 // A set_setting command. Takes over `value`.
 Action action_set(Arena *arena, const char *label, const char *gem, const char *path, cJSON *value);

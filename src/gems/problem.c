@@ -1,5 +1,11 @@
 #include "gems/node.h"
 
+Action action_new(Arena *arena, const char *label, cJSON *request) {
+    Action action = {label, json_compact(arena, request)};
+    cJSON_Delete(request);
+    return action;
+}
+
 Action action_set(Arena *arena, const char *label, const char *gem, const char *path,
                   cJSON *value) {
     cJSON *request = cJSON_CreateObject();
@@ -7,9 +13,7 @@ Action action_set(Arena *arena, const char *label, const char *gem, const char *
     json_set_text(request, "gem", gem);
     json_set_text(request, "path", path);
     json_set(request, "value", value);
-    Action action = {label, json_compact(arena, request)};
-    cJSON_Delete(request);
-    return action;
+    return action_new(arena, label, request);
 }
 
 Problem problem_from_error(Arena *arena, const Error *error) {

@@ -6,6 +6,7 @@
 #define EACH_GEM(GEM) \
     /* Source/Target */ \
     GEM(table_gem) \
+    GEM(file_gem) \
     /* Prepare */ \
     GEM(filter_gem) \
     GEM(reformat_gem) \
@@ -46,8 +47,13 @@
     GEM(json_parse_gem) \
     /* Report */ \
     GEM(reconcile_gem) \
+    GEM(chart_gem) \
+    GEM(check_gem) \
     /* Custom */ \
     GEM(sql_statement_gem) \
+    GEM(condition_gem) \
+    GEM(macro_gem) \
+    GEM(todo_gem) \
     /* Spatial */ \
     GEM(create_point_gem) \
     GEM(distance_gem) \

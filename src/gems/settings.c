@@ -57,7 +57,8 @@ static const char *text_of(Settings settings, const Setting *setting) {
 
 bool setting_counts(Settings settings, const Setting *setting) {
     const Build *build = settings.build;
-    if (setting->needs_input && !(build->inputs.count && build->inputs.at[0].label))
+    bool is_wired = build->inputs.count && build->inputs.at[0].label;
+    if (is_wired ? setting->needs_no_input : setting->needs_input)
         return false;
     if (!setting->when)
         return true;
@@ -118,6 +119,15 @@ Settings get_row(Settings settings, const char *key, int index) {
 const char *get_trimmed(Settings settings, const char *key) {
     Bytes text = bytes_trim(bytes_of(get_text(settings, key)));
     return text.length ? arena_strndup(settings.build->arena, text.at, text.length) : NULL;
+}
+
+const TableInfo *get_table(Settings settings, const char *key, Error *error) {
+    const Workshop *workshop = settings.build->workshop;
+    const TableInfo *table = table_info(settings.build->arena, workshop->project,
+                                        get_text(settings, key), workshop->parameters, error);
+    if (failed(error) && !error->span.origin)
+        error->span = setting_span(settings, key);
+    return table;
 }
 
 const Type *get_type(Settings settings, const char *key) {

@@ -2,16 +2,6 @@
 #include "gems/build.h"
 #include "sql/quote.h"
 
-static Query *select_stored(Build *build, const Node *stored) {
-    ExprList columns = {0};
-    EACH(column, stored->source.columns)
-        PUSH(build->arena, columns, expr_name(build->arena, NULL, column->name));
-    // The columns are spelled out, so that one added on the warehouse changes nothing here.
-    return build_query(
-        build, "SELECT {columns} FROM {table}",
-        HOLES({"columns", .exprs = columns}, {"table", .relation = node_relation(stored, NULL)}));
-}
-
 // The input, with the run's id in place of any column of that name.
 static Query *rows_to_write(Build *build, Settings settings) {
     Arena *arena = build->arena;
@@ -74,25 +64,32 @@ static void build_target(Build *build, Settings settings, const TableInfo *table
     write->table = table;
     write->mode = is_chosen(settings, "mode", "upsert")   ? WRITE_UPSERT
                   : is_chosen(settings, "mode", "append") ? WRITE_APPEND
+                  : is_chosen(settings, "mode", "view")   ? WRITE_VIEW
                                                           : WRITE_OVERWRITE;
-    write->creates = get_flag(settings, "create");
+    write->creates = write->mode == WRITE_VIEW || get_flag(settings, "create");
     write->rows = build_step(build, NULL, rows_to_write(build, settings));
-    write->columns = table->columns.count ? table->columns : write->rows->source.columns;
+    write->columns = table->columns.count && write->mode != WRITE_VIEW
+                         ? table->columns
+                         : write->rows->source.columns;
     check_columns(settings, write);
     if (write->mode == WRITE_UPSERT)
         require_unique_keys(build, settings, write);
     Node *written = build_stored(build, table, write->columns);
     written->after = write;
-    build->outputs[0] = build_step(build, "written", select_stored(build, written));
+    build->outputs[0] = build_step(build, "written", select_columns(build, written));
 }
 
-static const TableInfo *chosen_table(Settings settings, Error *error) {
-    const Build *build = settings.build;
-    return table_info(build->arena, build->workshop->project, get_text(settings, "table"), error);
+// The query names tables that we may know nothing of, so it is only parsed, not checked.
+static void build_source(Build *build, Settings settings, const TableInfo *table) {
+    const Node *stored =
+        get_query(settings, "query")
+            ? build_external(build, table, (External){.sql = get_trimmed(settings, "query")})
+            : build_stored(build, table, build_table_columns(build, table));
+    build_output(build, 0, select_columns(build, stored));
 }
 
 static void build_table(Build *build, Settings settings) {
-    const TableInfo *table = chosen_table(settings, &build->error);
+    const TableInfo *table = get_table(settings, "table", &build->error);
     bool writes = build->inputs.count && build->inputs.at[0].node;
     if (!table)
         build_fail(settings, "table", "MISSING_SETTING",
@@ -100,16 +97,16 @@ static void build_table(Build *build, Settings settings) {
     else if (writes)
         build_target(build, settings, table);
     else
-        build_output(
-            build, 0,
-            select_stored(build, build_stored(build, table, build_table_columns(build, table))));
+        build_source(build, settings, table);
 }
 
 static const char *summarize(Arena *arena, Settings settings) {
-    const TableInfo *table = chosen_table(settings, &(Error){.arena = arena});
+    const TableInfo *table = get_table(settings, "table", &(Error){.arena = arena});
     const char *mode = get_text(settings, "mode");
     return !table ? "" : *mode ? arena_printf(arena, "%s %s", mode, table->name) : table->name;
 }
+
+#define FOR_TABLES .when = "mode", .is = "overwrite append upsert"
 
 const GemType table_gem = {
     .name = "Table",
@@ -120,22 +117,29 @@ const GemType table_gem = {
     .outputs = {"out"},
     .settings =
         (const Setting[]){
-            {"table", "Table", SETTING_TABLE, "Pick one, or type a new name.",
+            {"table", "Table", SETTING_TABLE,
+             "Pick one, or type a new name. {name} stands for a parameter.",
              "catalog.schema.table"},
             {"mode", "Write mode", SETTING_CHOICE, "Each write is all or nothing.",
              .needs_input = true,
-             .choices =
-                 (const Choice[]){
-                     {"overwrite", "Overwrite"}, {"append", "Append"}, {"upsert", "Upsert"}, {0}}},
+             .choices = (const Choice[]){{"overwrite", "Overwrite"},
+                                         {"append", "Append"},
+                                         {"upsert", "Upsert"},
+                                         {"view", "View"},
+                                         {0}}},
             {"keys", "Business keys", SETTING_COLUMNS,
              "Rows that match on these are updated, and the others inserted. NULLs match each "
              "other.",
              .when = "mode", .is = "upsert"},
             {"create", "Create the table if it is missing", SETTING_BOOLEAN, .initial = "true",
-             .needs_input = true},
-            {"stamp", "Stamp each row with the run's id", SETTING_BOOLEAN, .needs_input = true},
+             FOR_TABLES},
+            {"stamp", "Stamp each row with the run's id", SETTING_BOOLEAN, FOR_TABLES},
             {"stamp_column", "Run id column", SETTING_TEXT, .initial = "run_id", .when = "stamp",
              .is = "true"},
+            {"query", "Read this query instead", SETTING_QUERY,
+             "Optional. The warehouse runs it as typed, and the table above only holds its columns "
+             "and its sample.",
+             .needs_no_input = true},
             {0},
         },
     .build = build_table,

@@ -45,15 +45,15 @@ const char *table_file_path(Arena *arena, const Project *project, const cJSON *t
                         table_file_name(arena, project, table));
 }
 
-NameList pipeline_file_names(Arena *arena, const Project *project) {
-    RecordList pipelines = project_list(arena, project, "pipeline");
+NameList record_file_names(Arena *arena, const Project *project, const char *kind) {
+    RecordList records = project_list(arena, project, kind);
     Map taken = {.arena = arena};
     NameList names = {0};
-    EACH(pipeline, pipelines)
+    EACH(record, records)
         PUSH(arena, names,
-             unique_name(&taken,
-                         file_name_for(arena, snake_case(arena, json_text(pipeline->json, "name"),
-                                                         "pipeline"))));
+             unique_name(
+                 &taken,
+                 file_name_for(arena, snake_case(arena, json_text(record->json, "name"), kind))));
     return names;
 }
 
@@ -81,10 +81,15 @@ void project_to_files(Arena *arena, const Project *project, cJSON *files, cJSON 
 
     RecordList pipelines = project_list(arena, project, "pipeline"),
                tables = project_list(arena, project, "table");
-    NameList names = pipeline_file_names(arena, project);
+    NameList names = record_file_names(arena, project, "pipeline");
     for (int i = 0; i < pipelines.count; i++)
         add_file(arena, files, "pipelines", names.at[i],
                  pipeline_document(arena, project, &pipelines.at[i]));
+    RecordList macros = project_list(arena, project, "macro");
+    names = record_file_names(arena, project, "macro");
+    for (int i = 0; i < macros.count; i++)
+        add_file(arena, files, "macros", names.at[i],
+                 copy_members(object_with("id", macros.at[i].id), macros.at[i].json, ""));
     EACH(table, tables) {
         add_file(arena, files, "tables", table_file_name(arena, project, table->json),
                  copy_members(object_with("id", table->id), table->json, "blob"));
@@ -195,6 +200,12 @@ static void read_table(const Reader *reader, const cJSON *document, const cJSON 
     project_put(reader->project, key, record);
 }
 
+static void read_macro(const Reader *reader, const cJSON *document) {
+    const char *key = claim_id(reader, "macro", document);
+    if (key)
+        project_put(reader->project, key, copy_members(cJSON_CreateObject(), document, "id"));
+}
+
 static cJSON *parse_file(Reader *reader, const cJSON *file) {
     reader->path = file->string;
     const char *text = cJSON_GetStringValue(file);
@@ -214,12 +225,15 @@ Project *project_from_files(const cJSON *files, const cJSON *blobs, Error *error
     cJSON_Delete(document);
     for (file = files->child; file && !failed(error); file = file->next) {
         bool is_table = starts_with(file->string, "tables/");
+        bool is_macro = starts_with(file->string, "macros/");
         if (!ends_with(file->string, ".json") ||
-            !(is_table || starts_with(file->string, "pipelines/")))
+            !(is_table || is_macro || starts_with(file->string, "pipelines/")))
             continue;
         document = parse_file(&reader, file);
         if (is_table)
             read_table(&reader, document, blobs);
+        else if (is_macro)
+            read_macro(&reader, document);
         else
             read_pipeline(&reader, document);
         cJSON_Delete(document);

@@ -14,5 +14,5 @@ void project_to_files(Arena *arena, const Project *project, cJSON *files, cJSON 
 Project *project_from_files(const cJSON *files, const cJSON *blobs, Error *error);
 // Where a table's seed or sample belongs, or NULL when it has none.
 const char *table_file_path(Arena *arena, const Project *project, const cJSON *table);
-// The file name, without its ending, for each pipeline in project_list's order.
-NameList pipeline_file_names(Arena *arena, const Project *project);
+// The file name, without its ending, for each record of a kind in project_list's order.
+NameList record_file_names(Arena *arena, const Project *project, const char *kind);

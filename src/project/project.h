@@ -1,10 +1,10 @@
 // A project in memory: JSON records by stable key, changed only inside a transaction.
 //
-//   project          name, description, warehouse, catalog, schema
-//   pipeline/<id>    name
-//   gem/<id>         pipeline, type, label, phase, inputs, settings
-//   position/<id>    x, y of the gem with that id
-//   table/<id>       kind, catalog, schema, name, description, columns, rows, blob
+//   project          name, description, warehouse, catalog, schema, parameters, sets, set,
+//   functions pipeline/<id>    name, note, parameters gem/<id>         pipeline, type, label,
+//   phase, inputs, settings position/<id>    x, y of the gem with that id table/<id>       kind,
+//   catalog, schema, name, description, columns, rows, blob macro/<id>       name, help, sql,
+//   settings
 #pragma once
 
 #include "base/json.h"

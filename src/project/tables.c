@@ -17,8 +17,7 @@ NameList table_path(Arena *arena, const Project *project, const cJSON *record) {
     return path;
 }
 
-static FieldList columns_from_record(Arena *arena, const TableInfo *table, const cJSON *record,
-                                     Error *error) {
+FieldList table_columns(Arena *arena, const cJSON *record, Error *error) {
     FieldList columns = {0};
     const cJSON *column, *listed = json_get(record, "columns");
     cJSON_ArrayForEach(column, listed) {
@@ -27,23 +26,32 @@ static FieldList columns_from_record(Arena *arena, const TableInfo *table, const
                        parse_type(arena, origin_of(arena, json_text(column, "type")), &unreadable)};
         if (failed(&unreadable))
             fail(error, "INVALID_TABLE", NO_SPAN, "The column %s of %s has no valid type. %s",
-                 field.name, table->name, unreadable.message);
+                 field.name, json_text(record, "name"), unreadable.message);
         PUSH(arena, columns, field);
     }
     return columns;
 }
 
-const TableInfo *table_info(Arena *arena, const Project *project, const char *id, Error *error) {
+static NameList filled_path(Arena *arena, const Project *project, const cJSON *record,
+                            ParameterList parameters, Error *error) {
+    NameList path = table_path(arena, project, record);
+    EACH(part, path)
+        *part = parameters_fill(arena, *part, parameters, error);
+    return location_complete(arena, project, path, error);
+}
+
+const TableInfo *table_info(Arena *arena, const Project *project, const char *id,
+                            ParameterList parameters, Error *error) {
     const cJSON *record = project_get(project, "table", id);
     if (!record)
         return NULL;
     TableInfo table = {.id = id,
-                       .path = table_path(arena, project, record),
+                       .path = filled_path(arena, project, record, parameters, error),
                        .blob = json_optional_text(record, "blob"),
                        .is_seed = same_text(json_text(record, "kind"), "seed"),
                        .is_partial = same_text(json_text(record, "rows"), "partial")};
     table.name = names_join(arena, table.path, ".");
-    table.columns = columns_from_record(arena, &table, record, error);
+    table.columns = table_columns(arena, record, error);
     return failed(error) ? NULL : CLONE(arena, &table);
 }
 
@@ -56,9 +64,16 @@ const char *table_id_at(Arena *arena, const Project *project, NameList path) {
     return NULL;
 }
 
-const TableInfo *table_at(Arena *arena, const Project *project, NameList path, Error *error) {
-    const char *id = table_id_at(arena, project, path);
-    return id ? table_info(arena, project, id, error) : NULL;
+const TableInfo *table_at(Arena *arena, const Project *project, NameList path,
+                          ParameterList parameters, Error *error) {
+    const char *id = table_id_at(arena, project, path), *name = names_join(arena, path, ".");
+    RecordList tables = project_list(arena, project, "table");
+    for (int i = 0; i < tables.count && !id; i++) {
+        NameList filled =
+            filled_path(arena, project, tables.at[i].json, parameters, &(Error){.arena = arena});
+        id = same_name(names_join(arena, filled, "."), name) ? tables.at[i].id : NULL;
+    }
+    return id ? table_info(arena, project, id, parameters, error) : NULL;
 }
 
 bool location_part_is_valid(const char *part, Error *error) {

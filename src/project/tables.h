@@ -1,12 +1,12 @@
 // The tables that a project knows: seeds, whose rows it owns, and warehouse tables.
 #pragma once
 
-#include "project/project.h"
+#include "project/parameters.h"
 #include "sql/type.h"
 
 typedef struct {
     const char *id;
-    NameList path;     // catalog, schema and name, in lower case
+    NameList path;     // catalog, schema and name, in lower case, with parameters filled in
     const char *name;  // the same with dots between
     FieldList columns; // none when they come from the gem that writes the table
     const char *blob;  // the file of its seed or sample, under the root; may be NULL
@@ -15,9 +15,13 @@ typedef struct {
 } TableInfo;
 
 // Both return NULL when there is no such table, and also after an error in its record.
-const TableInfo *table_info(Arena *arena, const Project *project, const char *id, Error *error);
-const TableInfo *table_at(Arena *arena, const Project *project, NameList path, Error *error);
-// The id of the table at a full path, or NULL.
+const TableInfo *table_info(Arena *arena, const Project *project, const char *id,
+                            ParameterList parameters, Error *error);
+const TableInfo *table_at(Arena *arena, const Project *project, NameList path,
+                          ParameterList parameters, Error *error);
+// As its record has them.
+FieldList table_columns(Arena *arena, const cJSON *record, Error *error);
+// The id of the table at a full path as it is written, or NULL.
 const char *table_id_at(Arena *arena, const Project *project, NameList path);
 NameList table_path(Arena *arena, const Project *project, const cJSON *record);
 

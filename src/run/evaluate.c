@@ -5,6 +5,8 @@
 #include "sql/function.h"
 #include "sql/print.h"
 
+enum { COLUMNS_IN_MESSAGE = 10 };
+
 void blame(Error *error, Gem *gem) {
     if (failed(error) && !(error->span.origin && error->span.origin->gem))
         error->span = setting_span(build_settings(&gem->build), NULL);
@@ -28,7 +30,7 @@ static const Write *earlier_write(const Gem *gem, const TableInfo *table) {
     EACH(each, gem->pipeline->gems) {
         const Gem *other = *each;
         if (other->build.write && !build_failed(&other->build) &&
-            same_text(other->build.write->table->id, table->id) &&
+            same_text(other->build.write->table->name, table->name) &&
             effective_phase(other) < effective_phase(gem) &&
             (!latest || effective_phase(other) > effective_phase(latest)))
             latest = other;
@@ -70,9 +72,8 @@ static const Facts *table_after(Evaluation *evaluation, const TableInfo *table,
     Facts facts = {
         .key = digest_of(arena, digest_of(arena, identity, rows->key), before ? before->key : ""),
         .identity = digest_of(arena, identity, before ? before->identity : ""),
-        .is_partial =
-            rows->is_partial || (before && before->is_partial && write->mode != WRITE_OVERWRITE),
-        .marks = rows->marks | (before && write->mode != WRITE_OVERWRITE ? before->marks : 0),
+        .is_partial = rows->is_partial || (before && before->is_partial && !write_replaces(write)),
+        .marks = rows->marks | (before && !write_replaces(write) ? before->marks : 0),
         .pending = write,
         .before = before};
     return CLONE(arena, &facts);
@@ -80,13 +81,15 @@ static const Facts *table_after(Evaluation *evaluation, const TableInfo *table,
 
 static Facts table_facts(Evaluation *evaluation, const Node *node) {
     const TableInfo *table = node->table;
-    const Write *write = evaluation->is_run ? NULL
-                         : node->after      ? node->after
-                                            : earlier_write(gem_of(node), table);
+    const Write *write = evaluation->is_run || node->external ? NULL
+                         : node->after                        ? node->after
+                                                              : earlier_write(gem_of(node), table);
     const Facts *facts = table_after(evaluation, table, write);
     if (!facts)
         warehouse_require(evaluation->warehouse, table, evaluation->error);
-    return facts ? *facts : (Facts){0};
+    Facts own = facts ? *facts : (Facts){0};
+    own.is_partial |= node->external && node->external->is_partial;
+    return own;
 }
 
 static int input_position(const Node *node, const Source *source) {
@@ -121,13 +124,27 @@ static const char *query_digest(Node *node) {
 static Facts query_facts(Evaluation *evaluation, const Node *node) {
     Arena *arena = evaluation->error->arena;
     Facts facts = {.identity = query_digest(node->source.handle), .marks = node->query->marks};
+    bool uses_run_id = false;
+    EACH(each, node->query->parameters) {
+        const Parameter *parameter = *each;
+        Buffer value = {.arena = arena};
+        uses_run_id |= parameter == node->owner->workshop->run_id;
+        if (parameter != node->owner->workshop->run_id)
+            print_literal(&value, parameter->type, parameter->value);
+        facts.identity = digest_of(
+            arena, facts.identity,
+            arena_printf(arena, "%s %s", type_name(arena, parameter->type), buffer_text(&value)));
+    }
     facts.key = facts.identity;
-    if (node->query->uses_parameters || node->query->marks & MARK_CLOCK)
+    if (uses_run_id || node->query->marks & MARK_CLOCK)
         facts.key = digest_of(arena, facts.key, evaluation->run_id);
     // Two gems with the same settings still draw different numbers.
     if (node->query->marks & MARK_RANDOM)
         facts.key =
             digest_of(arena, digest_of(arena, facts.key, evaluation->run_id), node->owner->id);
+    if (node->owner->unfinished)
+        note(evaluation,
+             arena_printf(arena, "%s It gives no rows until then.", node->owner->unfinished));
     EACH(input, node->inputs) {
         const Facts *from = facts_of(evaluation, *input);
         if (!from)
@@ -242,25 +259,36 @@ Table *evaluate(Evaluation *evaluation, const Node *node) {
     return table;
 }
 
-Table *check_assertion(Evaluation *evaluation, const Assertion *assertion) {
-    Arena *arena = evaluation->error->arena;
-    Table *offenders = evaluate(evaluation, assertion->offenders);
-    if (!offenders || !offenders->rows) {
-        table_release(offenders);
-        return NULL;
-    }
+const char *describe_offenders(Arena *arena, const Assertion *assertion, const Table *offenders) {
     NameList cells = {0};
-    for (int i = 0; i < offenders->columns.count; i++) {
+    for (int i = 0; i < offenders->columns.count && cells.count < COLUMNS_IN_MESSAGE; i++) {
         Bytes text = table_text(arena, offenders, 0, i);
-        PUSH(arena, cells,
-             arena_printf(arena, "%s: %s", offenders->columns.at[i].name,
-                          text.at ? text_excerpt(arena, text) : "NULL"));
+        if (!offenders->columns.at[i].hidden)
+            PUSH(arena, cells,
+                 arena_printf(arena, "%s: %s", offenders->columns.at[i].name,
+                              text.at ? text_excerpt(arena, text) : "NULL"));
     }
-    fail(evaluation->error, assertion->code, NO_SPAN, "%s. %s %s.", assertion->message,
-         offenders->rows == 1 ? "It is"
-                              : arena_printf(arena, "The first of %s is",
-                                             count_text(arena, (int64_t)offenders->rows)),
-         names_join(arena, cells, ", "));
+    return arena_printf(arena, "%s. %s %s.", assertion->message,
+                        offenders->rows == 1
+                            ? "It is"
+                            : arena_printf(arena, "The first of %s is",
+                                           count_text(arena, (int64_t)offenders->rows)),
+                        names_join(arena, cells, ", "));
+}
+
+Table *find_offenders(Evaluation *evaluation, const Assertion *assertion) {
+    Table *offenders = evaluate(evaluation, assertion->offenders);
+    if (offenders && offenders->rows)
+        return offenders;
+    table_release(offenders);
+    return NULL;
+}
+
+Table *check_assertion(Evaluation *evaluation, const Assertion *assertion) {
+    Table *offenders = find_offenders(evaluation, assertion);
+    if (offenders && !assertion->only_warns)
+        fail(evaluation->error, assertion->code, NO_SPAN, "%s",
+             describe_offenders(evaluation->error->arena, assertion, offenders));
     blame(evaluation->error, gem_of(assertion->offenders));
     return offenders;
 }

@@ -35,7 +35,10 @@ typedef struct {
 // Both return NULL after an error, whose span then names the gem. The table has a reference.
 const Facts *facts_of(Evaluation *evaluation, const Node *node);
 Table *evaluate(Evaluation *evaluation, const Node *node);
-// Fails if the assertion does, and then returns the offending rows. Otherwise returns NULL.
+// The rows that break the assertion; NULL when there are none.
+Table *find_offenders(Evaluation *evaluation, const Assertion *assertion);
+const char *describe_offenders(Arena *arena, const Assertion *assertion, const Table *offenders);
+// Like find_offenders, but also fails if there are any, unless the assertion only warns.
 Table *check_assertion(Evaluation *evaluation, const Assertion *assertion);
 // Identifies a write of the rows that it would get now.
 const char *write_identity(Evaluation *evaluation, const Write *write);

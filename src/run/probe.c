@@ -50,12 +50,12 @@ ProblemList probe_gem(Evaluation *evaluation, Gem *gem) {
     if (build->type->probe)
         build->type->probe(build, build_settings(build), &(Prober){count_query, read_values});
     for (int i = 0; is_built && i < build->assertions.count && !failed(error); i++) {
-        Table *offenders = check_assertion(evaluation, &build->assertions.at[i]);
-        if (offenders) {
-            build_warn(build_settings(build), NULL, error->code, "A run would stop here: %s",
-                       error->message);
-            *error = (Error){.arena = arena};
-        }
+        const Assertion *assertion = &build->assertions.at[i];
+        Table *offenders = find_offenders(evaluation, assertion);
+        if (offenders)
+            build_warn(build_settings(build), NULL, assertion->code, "%s%s",
+                       assertion->only_warns ? "" : "A run would stop here. ",
+                       describe_offenders(arena, assertion, offenders));
         table_release(offenders);
     }
     return build_failed(build) ? (ProblemList){0} : build->remarks;

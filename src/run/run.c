@@ -10,6 +10,8 @@ static const char *rows_text(Arena *arena, size_t count) {
 static const char *describe_write(Arena *arena, const Write *write, bool created,
                                   WriteCounts counts, size_t total) {
     const char *name = write->table->name, *inserted = rows_text(arena, counts.inserted);
+    if (write->mode == WRITE_VIEW)
+        return arena_printf(arena, "Defined the view %s, which now has %s.", name, inserted);
     if (created)
         return arena_printf(arena, "Created %s with %s.", name, inserted);
     if (write->mode == WRITE_OVERWRITE)
@@ -35,7 +37,7 @@ static void run_write(Evaluation *evaluation, const Write *write, RunReport *run
                        ? write_apply(write, before, rows, &counts, &evaluation->surroundings, error)
                        : NULL;
     const Facts *facts = facts_of(evaluation, write->rows);
-    bool builds_on_it = stored && write->mode != WRITE_OVERWRITE;
+    bool builds_on_it = stored && !write_replaces(write);
     report->is_partial |= builds_on_it && stored->is_partial;
     Stored about = {.is_partial = report->is_partial,
                     .marks = (facts ? facts->marks : 0) | (builds_on_it ? stored->marks : 0),
@@ -53,6 +55,16 @@ static void run_write(Evaluation *evaluation, const Write *write, RunReport *run
     table_release(after);
 }
 
+static void run_assertion(Evaluation *evaluation, const Assertion *assertion, RunReport *run,
+                          StepReport *report) {
+    Table *offenders = check_assertion(evaluation, assertion);
+    report->warns = offenders && assertion->only_warns;
+    *(report->warns ? &report->rows : &run->offenders) = offenders;
+    report->message = offenders ? describe_offenders(evaluation->error->arena, assertion, offenders)
+                      : same_text(assertion->code, "DUPLICATE_KEYS") ? "Found no duplicate keys."
+                                                                     : "Found nothing wrong.";
+}
+
 static void run_step(Evaluation *evaluation, const Step *step, RunReport *run, StepReport *report) {
     Arena *arena = evaluation->error->arena;
     switch (step->kind) {
@@ -63,12 +75,7 @@ static void run_step(Evaluation *evaluation, const Step *step, RunReport *run, S
                  : NULL;
         break;
     }
-    case STEP_ASSERT:
-        run->offenders = check_assertion(evaluation, step->assertion);
-        report->message = same_text(step->assertion->code, "DUPLICATE_KEYS")
-                              ? "Found no duplicate keys."
-                              : "Passed its check.";
-        break;
+    case STEP_ASSERT: run_assertion(evaluation, step->assertion, run, report); break;
     case STEP_WRITE: run_write(evaluation, step->write, run, report); break;
     case STEP_SELECT:
         report->rows = evaluate(evaluation, step->node);

@@ -9,7 +9,8 @@ typedef struct {
     const char *message;
     int64_t microseconds;
     bool is_partial;
-    Table *rows; // what a leaf gave
+    bool warns;
+    Table *rows; // what a leaf gave, or those that broke a rule that only warns
 } StepReport;
 
 typedef struct {

@@ -67,6 +67,7 @@ static void merge(const Write *write, Table *result, Table *before, Table *rows,
 Table *write_apply(const Write *write, Table *before, Table *rows, WriteCounts *counts,
                    const Surroundings *surroundings, Error *error) {
     const char *name = write->table->name;
+    before = write->mode == WRITE_VIEW ? NULL : before;
     FieldList columns = before ? before->columns : write->columns;
     const char *difference = columns_difference(error->arena, rows->columns, columns, false);
     if (!before && !write->creates)

@@ -29,7 +29,7 @@ typedef struct {
     unsigned marks;          // why the result may differ between runs or engines
     SourceList sources;      // one entry for each time that the query reads one
     LIST(Span) float_inputs; // the arguments behind MARK_FLOAT_SUM, which a cast to DECIMAL mends
-    bool uses_parameters;
+    LIST(const Parameter *) parameters; // those that it uses, each as often as it does
 } Checked;
 
 // Returns NULL after an error. `environment` may be NULL.

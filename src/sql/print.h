@@ -17,6 +17,7 @@ typedef struct {
     void *context;
     NamedQueryList with; // printed ahead of the query, as its first CTEs
     int indent;
+    bool inlines_parameters; // as typed literals, for a view, which may use no variable
 } PrintOptions;
 
 // `out` must have an arena. `options` may be NULL.

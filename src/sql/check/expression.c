@@ -225,7 +225,7 @@ static Expr *check_parameter(Checker *checker, const Expr *syntax) {
         if (same_name((*parameter)->name, syntax->name)) {
             Expr *expr = checked_copy(checker, syntax);
             expr->parameter = *parameter;
-            checker->result->uses_parameters = true;
+            PUSH(checker->arena, checker->result->parameters, *parameter);
             expr->type = (*parameter)->type;
             return expr;
         }

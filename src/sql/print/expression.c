@@ -355,6 +355,13 @@ static void put_bare(Printer *printer, const Expr *expr) {
         break;
     case EXPR_COLUMN: put_column(printer, expr->column); break;
     case EXPR_PARAMETER:
+        if (printer->options && printer->options->inlines_parameters) {
+            // The cast keeps a number from counting as a literal, which would narrow a decimal.
+            Expr *value = expr_literal(printer->arena, expr->type, expr->parameter->value);
+            put_bare(printer,
+                     is_numeric(expr->type) ? expr_cast(printer->arena, value, expr->type) : value);
+            break;
+        }
         // A column of the same name would win over the bare variable.
         put(printer, "session.");
         put_name(printer, expr->parameter->name);
