@@ -11,7 +11,7 @@ typedef struct {
     Request *request;
     Map sources;
     NameList notes;
-bool is_partial;
+    bool is_partial;
     unsigned marks;
 } Tables;
 
@@ -99,11 +99,10 @@ cJSON *handle_query(Request *request) {
     if (table && json_flag(request->params, "csv")) {
         Buffer csv = {0};
         csv_write(&csv, table);
-        
+
         // CSV can hold zero bytes, so it travels in the pieces between them.
         json_set(preview, "csv", split_at_zero_bytes(buffer_bytes(&csv)));
         buffer_free(&csv);
-        
     }
     table_release(table);
     release_tables(&tables);

@@ -104,5 +104,6 @@ int verb_query(Cli *cli) {
     json_set_text(request, "sql", buffer_text(&sql));
     json_set_number(request, "limit", as_json ? ALL_ROWS : 0);
     json_set_flag(request, "csv", !as_json);
-    return as_json ? print_json(cli, send_for_text(cli, request)) : print_csv(cli, send(cli, request));
+    return as_json ? print_json(cli, send_for_text(cli, request))
+                   : print_csv(cli, send(cli, request));
 }
