@@ -2,7 +2,8 @@
 #include "gems/compose.h"
 
 // Tabs, line breaks and no-break spaces too, which trim() leaves alone.
-#define SPACE "[\\s\\p{Z}]+"
+#define SPACES "\\s\\p{Z}"
+#define GAP "[" SPACES "]+"
 
 static Expr *replace(Build *build, Expr *text, const char *pattern, const char *with) {
     return FORMULA(build, "regexp_replace({1}, {2}, {3})", text, expr_string(build->arena, pattern),
@@ -12,17 +13,18 @@ static Expr *replace(Build *build, Expr *text, const char *pattern, const char *
 // Characters go first, so that the gaps that they leave are tidied too.
 static Expr *clean_text(Build *build, Settings settings, Expr *text) {
     const char *unwanted = arena_printf(
-        build->arena, "%s%s%s", get_flag(settings, "strip_letters") ? "\\p{L}\\p{M}" : "",
+        build->arena, "%s%s%s%s", get_flag(settings, "strip_letters") ? "\\p{L}\\p{M}" : "",
         get_flag(settings, "strip_digits") ? "\\p{Nd}" : "",
-        get_flag(settings, "strip_punctuation") ? "\\p{P}\\p{S}" : "");
+        get_flag(settings, "strip_punctuation") ? "\\p{P}\\p{S}" : "",
+        get_flag(settings, "strip_spaces") ? SPACES : "");
     if (*unwanted)
         text = replace(build, text, arena_printf(build->arena, "[%s]", unwanted), "");
     bool collapses = get_flag(settings, "collapse");
     if (collapses)
-        text = replace(build, text, SPACE, " ");
+        text = replace(build, text, GAP, " ");
     if (get_flag(settings, "trim"))
         text = collapses ? FORMULA(build, "trim({1})", text)
-                         : replace(build, text, "^" SPACE "|" SPACE "$", "");
+                         : replace(build, text, "^" GAP "|" GAP "$", "");
     if (!is_chosen(settings, "case", "keep"))
         text = expr_call(build->arena, get_text(settings, "case"), text, NULL);
     return get_flag(settings, "empty_is_null") ? FORMULA(build, "nullif({1}, '')", text) : text;
@@ -87,6 +89,7 @@ const GemType data_cleansing_gem = {
             {"strip_letters", "Remove letters", SETTING_BOOLEAN, "Of any alphabet, with accents."},
             {"strip_digits", "Remove digits", SETTING_BOOLEAN},
             {"strip_punctuation", "Remove punctuation and symbols", SETTING_BOOLEAN},
+            {"strip_spaces", "Remove all spaces", SETTING_BOOLEAN},
             {"collapse", "Turn each run of spaces into one", SETTING_BOOLEAN,
              "Tabs, line breaks and no-break spaces count as spaces."},
             {"trim", "Remove spaces at both ends", SETTING_BOOLEAN},

@@ -30,6 +30,7 @@ def test_other_gems_say_what_they_need(project, kind):
         ({"trim": True}, "Café  Nº5,\tLtd."),
         ({"collapse": True}, " Café Nº5, Ltd. "),
         ({"collapse": True, "trim": True, "case": "upper"}, "CAFÉ Nº5, LTD."),
+        ({"strip_spaces": True, "case": "lower"}, "cafénº5,ltd."),
         ({"strip_letters": True, "trim": True}, "5,\t."),
         ({"strip_digits": True, "strip_punctuation": True, "trim": True}, "Café  Nº\tLtd"),
     ],
