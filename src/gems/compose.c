@@ -163,6 +163,16 @@ static bool is_rounded(const Type *type, Value value, Bytes text, Arena *arena) 
            value_compare(real, typed, stored);
 }
 
+// A decimal of the column's full precision could only be written as a cast.
+static Expr *short_literal(Arena *arena, const Type *type, Value value) {
+    if (type->kind != TYPE_DECIMAL || !type->scale)
+        return expr_literal(arena, type, value);
+    int digits = 0;
+    for (Int128 rest = value.units; rest; rest /= 10)
+        digits++;
+    return expr_literal(arena, type_decimal(arena, MAX(digits, type->scale), type->scale), value);
+}
+
 Expr *get_value_for(Settings settings, const char *key, const Expr *column) {
     Arena *arena = settings.build->arena;
     const Type *type = column_type(settings.build, column);
@@ -170,7 +180,7 @@ Expr *get_value_for(Settings settings, const char *key, const Expr *column) {
     Value value;
     if (type->kind != TYPE_NULL && !is_nested(type) && value_parse(type, text, &value) == READ_OK &&
         !is_rounded(type, value, text, arena))
-        return expr_literal(arena, type, value);
+        return short_literal(arena, type, value);
     build_fail(settings, key, text.length ? "INVALID_SETTING" : "MISSING_SETTING",
                "Give a value that fits %s, which is %s%s.", quote_name(arena, column_name(column)),
                type_sql(arena, type),

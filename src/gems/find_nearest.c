@@ -69,8 +69,8 @@ static const Node *measure_pairs(Search *search, Expr *source, Expr *target, Exp
         build, "pairs",
         build_query(build, "SELECT *, {measured} FROM {origins} CROSS JOIN {candidates}",
                     HOLES({"measured", .items = measured},
-                          {"origins", .relation = node_relation(origins, NULL)},
-                          {"candidates", .relation = node_relation(candidates, NULL)})));
+                          {"origins", .relation = node_relation(origins, "a")},
+                          {"candidates", .relation = node_relation(candidates, "b")})));
 }
 
 static Expr *within_radius(Settings settings, Expr *distance) {

@@ -19,7 +19,7 @@ static Expr *coordinate(Build *build, Expr *text, int group, const char *name, S
 }
 
 Point read_point(Build *build, Expr *text, const char *role, Map *taken, SelectList *items) {
-    Point point = {text};
+    Point point = {text, .name = column_name(text)};
     point.longitude = coordinate(
         build, text, 1, unique_name(taken, arena_printf(build->arena, "_%s_lon", role)), items);
     point.latitude = coordinate(
@@ -29,17 +29,19 @@ Point read_point(Build *build, Expr *text, const char *role, Map *taken, SelectL
 
 void assert_points(Build *build, const Node *step, Point point) {
     Arena *arena = build->arena;
-    Query *offenders = build_query(
-        build,
-        "SELECT {text} FROM {step} WHERE {text} IS NOT NULL "
-        "AND NOT coalesce(abs({x}) <= radians(180) AND abs({y}) <= radians(90), FALSE)",
-        HOLES({"text", .expr = point.text}, {"x", .expr = point.longitude},
-              {"y", .expr = point.latitude}, {"step", .relation = node_relation(step, NULL)}));
+    SelectItem shown = select_item(arena, point.text, point.name);
+    Query *offenders =
+        build_query(build,
+                    "SELECT {shown} FROM {step} WHERE {text} IS NOT NULL "
+                    "AND NOT coalesce(abs({x}) <= radians(180) AND abs({y}) <= radians(90), FALSE)",
+                    HOLES({"shown", .items = {&shown, 1, 0}}, {"text", .expr = point.text},
+                          {"x", .expr = point.longitude}, {"y", .expr = point.latitude},
+                          {"step", .relation = node_relation(step, NULL)}));
     build_assert(build, "not_points", offenders, "INVALID_POINT",
                  arena_printf(arena,
                               "%s needs POINT(longitude latitude) in %s, as CreatePoint writes it, "
                               "but some values are not that",
-                              build->label, quote_name(arena, column_name(point.text))));
+                              build->label, quote_name(arena, point.name)));
 }
 
 // Where the second point lies, seen from the centre with the first one straight up.

@@ -6,6 +6,7 @@
 // The working columns of a point: its text, and its coordinates in radians.
 typedef struct {
     Expr *text, *longitude, *latitude;
+    const char *name; // of the column that the user chose
 } Point;
 
 extern const Choice distance_units[];

@@ -81,3 +81,5 @@ def test_nearest_with_equal_rows_ties_and_nulls(project):
     matched = ["POINT(0 0)", "a", "POINT(-1 0)", "1", "111.195"]
     assert unordered(project.rows(gem)) == [[None] * 5, matched, matched]
     assert project.run()["ok"]
+    project.gem("FindNearest", targets, places, point="name", target="in2.origin")
+    assert "needs POINT(longitude latitude) in name" in str(project.run())
