@@ -79,7 +79,11 @@ const char *column_name(const Expr *column) {
 }
 
 static Field input_field(const Build *build, const Expr *column) {
-    FieldList columns = build->inputs.at[0].node->source.columns;
+    const Node *input = build->inputs.at[0].node;
+    EACH(each, build->inputs)
+        if (each->node && column->path.count > 1 && same_text(each->port, column->path.at[0]))
+            input = each->node;
+    FieldList columns = input->source.columns;
     int at = field_index(columns, column_name(column));
     return at < 0 ? (Field){column_name(column), type_of(TYPE_NULL)} : columns.at[at];
 }
@@ -117,6 +121,16 @@ Expr *require_column(Settings settings, const char *key, const char *purpose) {
     Expr *column = get_column(settings, key);
     if (!column)
         build_fail(settings, key, "MISSING_SETTING", "Choose the column %s.", purpose);
+    return column;
+}
+
+Expr *require_text_column(Settings settings, const char *key, const char *contents) {
+    Arena *arena = settings.build->arena;
+    Expr *column = require_column(settings, key, arena_printf(arena, "that holds %s", contents));
+    const Type *type = column ? column_type(settings.build, column) : NULL;
+    if (type && type->kind != TYPE_STRING)
+        build_fail(settings, key, "DATATYPE_MISMATCH", "%s is %s. Choose text that holds %s.",
+                   quote_name(arena, column_name(column)), type_sql(arena, type), contents);
     return column;
 }
 

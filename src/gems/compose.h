@@ -15,9 +15,9 @@ Expr *expr_for_column(Arena *arena, Expr *expr, const char *name, Expr *value);
 
 // For the expressions that get_column and get_columns give.
 const char *column_name(const Expr *column);
-// As the first input spells it, for the names that are made from it.
+// As its input spells it, for the names that are made from it.
 const char *input_spelling(const Build *build, const Expr *column);
-// The type in the first input; that of NULL when there is no such column.
+// The type in its input; that of NULL when there is no such column.
 const Type *column_type(const Build *build, const Expr *column);
 // The column if it is text, and otherwise text that tells its values apart.
 Expr *column_as_text(Build *build, Expr *column);
@@ -28,6 +28,8 @@ Expr *fingerprint(Build *build, const char *seed, ExprList columns);
 
 // Fails the build, and gives NULL, while no column is chosen. `purpose` ends "Choose the column".
 Expr *require_column(Settings settings, const char *key, const char *purpose);
+// The same for a column that must be text. `contents` says what that text should be.
+Expr *require_text_column(Settings settings, const char *key, const char *contents);
 ExprList columns_or_all(Settings settings, const char *key);
 // An integer setting, which fails the build unless it is in the range.
 int get_integer_within(Settings settings, const char *key, int lowest, int highest);

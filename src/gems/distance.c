@@ -4,8 +4,8 @@
 static void build_distance(Build *build, Settings settings) {
     Arena *arena = build->arena;
     const Node *input = build->inputs.at[0].node;
-    Expr *start = require_column(settings, "from", "with the starting point");
-    Expr *end = require_column(settings, "to", "with the end point");
+    Expr *start = require_text_column(settings, "from", "the starting points");
+    Expr *end = require_text_column(settings, "to", "the end points");
     if (build_failed(build))
         return;
     Map taken = {.arena = arena};

@@ -83,8 +83,8 @@ static Expr *within_radius(Settings settings, Expr *distance) {
 
 static void build_find_nearest(Build *build, Settings settings) {
     Arena *arena = build->arena;
-    Expr *source = require_column(settings, "point", "with the first input's points");
-    Expr *target = require_column(settings, "target", "with the second input's points");
+    Expr *source = require_text_column(settings, "point", "the first input's points");
+    Expr *target = require_text_column(settings, "target", "the second input's points");
     if (target && !same_text(target->path.at[0], build->inputs.at[1].port))
         build_fail(settings, "target", "INVALID_SETTING", "Choose a column of the second input.");
     int count = get_integer_within(settings, "count", 1, INT_MAX);

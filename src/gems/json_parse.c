@@ -5,7 +5,7 @@
 enum { ROWS_INSPECTED = 10000 };
 
 static void build_json_parse(Build *build, Settings settings) {
-    Expr *column = require_column(settings, "column", "that holds the JSON");
+    Expr *column = require_text_column(settings, "column", "the JSON");
     const char *typed = get_trimmed(settings, "shape");
     if (!typed)
         build_fail(
@@ -48,7 +48,7 @@ static const char *common_shape(Arena *arena, NameList documents, int *unread) {
 static void probe(Build *build, Settings settings, const Prober *prober) {
     Arena *arena = build->arena;
     Expr *column = get_column(settings, "column");
-    if (!column)
+    if (!column || column_type(build, column)->kind != TYPE_STRING)
         return;
     NameList documents = prober->values(
         build,

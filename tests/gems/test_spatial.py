@@ -51,6 +51,12 @@ def test_text_that_is_no_point_stops_a_run(project, text):
     assert "needs POINT(longitude latitude) in b" in str(project.run())
 
 
+def test_a_number_is_no_point(project):
+    inputs = project.values("p", "('POINT(0 0)')"), project.values("p", "(4.9)")
+    gem = project.gem("FindNearest", *inputs, point="p", target="in2.p")
+    assert "p is DECIMAL(2,1). Choose text that holds the second input's" in project.error(gem)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_nearest_agrees_with_measuring_every_pair(project, seed):
     chance = random.Random(seed)
