@@ -1,4 +1,4 @@
-// The one entry point: a JSON command in, a JSON reply out. docs/commands.md lists the commands.
+// The one entry point: a JSON command in, a JSON reply out. commands.c lists the commands.
 #pragma once
 
 #include <stdbool.h>

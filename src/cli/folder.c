@@ -49,6 +49,7 @@ static bool read_folder(Cli *cli, cJSON *files, cJSON *blobs) {
 
 bool open_folder(Cli *cli, const char *folder) {
     cli->folder = folder;
+    cJSON_Delete(cli->loaded);
     cli->loaded = cJSON_CreateObject();
     cJSON *files = json_set(cli->loaded, "files", cJSON_CreateObject());
     if (!read_folder(cli, files, json_set(cli->loaded, "blobs", cJSON_CreateObject())))
@@ -76,6 +77,8 @@ static bool place_blobs(Cli *cli, const cJSON *blobs) {
     cJSON_ArrayForEach(blob, blobs) {
         if (same_text(json_text(json_get(cli->loaded, "blobs"), blob->string), blob->valuestring))
             continue;
+        cli->replaced_blob |=
+            same_text(json_text(json_get(cli->loaded, "blobs"), blob->string), blob->string);
         PUSH(cli->arena, paths, path_join(cli->arena, cli->folder, blob->string));
         PUSH(cli->arena, contents, (Buffer){.arena = cli->arena});
         file_read(path_join(cli->arena, cli->folder, blob->valuestring),
@@ -103,5 +106,11 @@ bool save_folder(Cli *cli) {
             remove(path_join(cli->arena, cli->folder, file->string));
     cJSON_Delete(cli->loaded);
     cli->loaded = cJSON_Duplicate(saved, true);
-    return true;
+    if (!cli->replaced_blob)
+        return true;
+    // The old rows are gone, so neither the history nor the cache may refer to them any longer.
+    cli->replaced_blob = false;
+    session_free(cli->session);
+    cli->session = NULL;
+    return open_folder(cli, cli->folder);
 }

@@ -1,5 +1,5 @@
 // The edits. Each runs inside a transaction, which is rolled back if the edit fails.
-// docs/commands.md describes their parameters.
+// api/commands.c lists their parameters.
 #pragma once
 
 #include "compile/compile.h"

@@ -1,0 +1,162 @@
+"""Targets and the local warehouse. Expected rows are worked out by hand, or by a model in Python."""
+
+import random
+
+import pytest
+from driver import CommandError, unordered
+
+KEYS = "region STRING, sku STRING, qty INT"
+
+
+def load(project, csv, **settings):
+    source = project.source("raw.sales.day", "region,sku,qty\n" + csv, KEYS)
+    return project.table("mart.sales.day", source, **settings)
+
+
+def reload(project, csv):
+    gem = project.source("raw.sales.day", "region,sku,qty\n" + csv, KEYS)
+    project.send("remove", gems=[gem])
+
+
+def stored(project):
+    return unordered(project.query("SELECT region, sku, qty FROM mart.sales.day"))
+
+
+def test_upsert_matches_null_keys(project):
+    load(project, "EU,,1\n,,2\n", mode="upsert", keys=["region", "sku"])
+    assert project.run()["ok"]
+    reload(project, "EU,,5\nUS,a,7\n")
+    assert project.run()["ok"]
+    assert stored(project) == [[None, None, "2"], ["EU", None, "5"], ["US", "a", "7"]]
+
+
+def test_duplicate_keys_are_shown_and_nothing_is_written(project):
+    load(project, "EU,k1,5\nEU,k1,6\nUS,k2,1\n", mode="upsert", keys=["sku"])
+    for _ in range(2):
+        run = project.run()
+        (problem,) = run["problems"]
+        assert (run["ok"], problem["class"]) == (False, "DUPLICATE_KEYS")
+        assert problem["rows"]["rows"] == [["k1", "2"]]
+        assert project.send("stored_tables") == []
+
+
+def test_a_failure_halfway_leaves_the_table_as_it_was(project):
+    source = project.source("raw.sales.day", "region,sku,qty\nEU,a,1\n", KEYS)
+    share = project.gem("Reformat", source, columns=[{"name": "qty", "expression": "int(6 / qty)"}])
+    project.table("mart.sales.day", share, mode="append")
+    assert project.run()["ok"]
+    reload(project, "EU,b,2\nEU,c,0\n")
+    (problem,) = project.run()["problems"]
+    assert (problem["class"], problem["gem"]) == ("DIVIDE_BY_ZERO", share)
+    assert stored(project) == [["EU", "a", "6"]]
+
+
+def test_every_written_row_gets_the_new_run_id(project):
+    load(project, "EU,a,1\nEU,b,2\n", mode="upsert", keys=["sku"], stamp=True)
+    first = project.run()["run_id"]
+    reload(project, "EU,b,3\n")
+    second = project.run()["run_id"]
+    rows = project.query("SELECT sku, run_id FROM mart.sales.day ORDER BY sku")
+    assert rows == [["a", first], ["b", second]] and first != second
+
+
+def test_a_missing_table_is_created_only_when_allowed(project):
+    target = load(project, "EU,a,1\n", create=False)
+    assert project.run()["problems"][0]["class"] == "TABLE_OR_VIEW_NOT_FOUND"
+    project.set(target, create=True)
+    assert project.run()["ok"]
+
+
+def test_other_columns_stop_the_write_until_the_table_is_dropped(project):
+    source = project.source("raw.sales.day", "region,sku,qty\nEU,a,1\n", KEYS)
+    shaped = project.gem("Reformat", source)
+    project.table("mart.sales.day", shaped)
+    assert project.run()["ok"]
+    project.set(shaped, columns=[{"name": "qty", "expression": "qty + 0.5"}])
+    (problem,) = project.run()["problems"]
+    assert problem["class"] == "COLUMNS_DIFFER" and "qty" in problem["message"]
+    assert stored(project) == [["EU", "a", "1"]]
+    project.send("drop_stored_table", name="mart.sales.day")
+    assert project.run()["ok"] and stored(project) == [["EU", "a", "1.5"]]
+
+
+def test_columns_go_by_name_and_may_widen(project):
+    project.source(
+        "mart.sales.day", "qty,SKU,region\n9,z,US\n", "qty BIGINT, SKU STRING, region STRING"
+    )
+    project.send("remove", gems=[gem["id"] for gem in project.view()["gems"]])
+    load(project, "EU,a,1\n", mode="append")
+    assert project.run()["ok"]
+    assert stored(project) == [["EU", "a", "1"], ["US", "z", "9"]]
+
+
+def test_a_preview_shows_the_coming_write_but_never_makes_it(project):
+    target = load(project, "EU,a,1\n", mode="append")
+    reader = project.table("mart.sales.day", phase=1)
+    assert project.rows(reader) == [["EU", "a", "1"]]
+    assert "next run" in project.preview(reader)["notes"][0]
+    assert project.send("stored_tables") == []
+    project.run()
+    assert project.rows(reader) == [["EU", "a", "1"]]
+    assert "last run" in project.preview(reader)["notes"][0]
+    project.set(target, mode="upsert", keys=["sku"])
+    reload(project, "US,a,4\n")
+    assert project.rows(reader) == [["US", "a", "4"]]
+
+
+def test_a_target_in_mid_pipeline_passes_on_the_whole_table(project):
+    target = load(project, "EU,a,1\n", mode="append")
+    project.gem("Aggregate", target, aggregates=[{"function": "count_rows"}])
+    counts = [project.run()["steps"][-1]["rows"]["rows"] for _ in range(3)]
+    assert counts == [[["1"]], [["2"]], [["3"]]]
+
+
+def test_a_partial_sample_marks_all_that_comes_of_it(project):
+    source = project.source("raw.sales.day", "region,sku,qty\nEU,a,1\n", KEYS, rows="partial")
+    project.table("mart.sales.day", source)
+    assert project.run()["steps"][-1]["on_sample_only"]
+    assert project.send("query", sql="SELECT count(*) FROM mart.sales.day")["on_sample_only"]
+
+
+def test_a_seed_cannot_be_written(project):
+    project.table("rates", project.source("rates", "a\n1\n"))
+    assert project.problems()[0]["class"] == "INVALID_SETTING"
+
+
+def test_a_damaged_table_is_reported_not_misread(project):
+    load(project, "EU,a,1\n")
+    (path,) = project.run()["written"]
+    file = project.folder / path
+    file.write_bytes(file.read_bytes()[:-2] + b"\x07\x07")
+    with type(project)(project.folder) as fresh, pytest.raises(CommandError, match="DAMAGED_TABLE"):
+        stored(fresh)
+
+
+def test_a_view_holds_its_parameters_as_literals(project):
+    project.send("set_parameters", parameters=[{"name": "least", "type": "INT", "value": "2"}])
+    source = project.source("raw.sales.day", "region,sku,qty\nEU,a,1\nEU,b,2\n", KEYS)
+    project.table(
+        "mart.sales.day", project.gem("Filter", source, condition="qty >= :least"), mode="view"
+    )
+    assert project.run()["ok"] and stored(project) == [["EU", "b", "2"]]
+    view = project.script().split("CREATE OR REPLACE VIEW")[1]
+    assert "qty >= CAST(2 AS INT)" in view and "session." not in view
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_writes_match_a_model(project, seed):
+    rng = random.Random(seed)
+    target, model = load(project, "EU,a,0\n", keys=["region", "sku"]), []
+    for step in range(12):
+        keys = [(r, s) for r in ("EU", "US", None) for s in ("a", "b", None)]
+        rows = [[*key, str(step)] for key in rng.sample(keys, rng.randint(0, 6))]
+        mode = rng.choice(["overwrite", "append", "upsert", "upsert"])
+        project.set(target, mode=mode)
+        reload(project, "".join(",".join(cell or "" for cell in row) + "\n" for row in rows))
+        assert project.run()["ok"]
+        if mode == "upsert":
+            incoming, held = {tuple(row[:2]): row for row in rows}, [row[:2] for row in model]
+            model = [incoming.get(tuple(row[:2]), row) for row in model]
+            rows = [row for row in rows if row[:2] not in held]
+        model = rows if mode == "overwrite" else model + rows
+        assert stored(project) == unordered(model), (seed, step, mode)
