@@ -227,7 +227,6 @@ static const Implementation rows[] = {
     {"%", modulo},
     {"pmod", positive_modulo},
     {"negative", negate},
-    {"positive", .sqlite = "$1"},
     {"try_add", add, NULL_ON_FAILURE},
     {"try_subtract", subtract, NULL_ON_FAILURE},
     {"try_multiply", multiply, NULL_ON_FAILURE},

@@ -152,7 +152,8 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
     bool is_safe = implementation->traits & (NEVER_FAILS | NULL_ON_FAILURE) ||
                    (rest_is_constant && has_sound_pattern(lowering, site));
     lowering->risks += is_random || !is_safe;
-    const char *guard = spare_operands(lowering, expr, args, risky);
+    const char *guard =
+        implementation->traits & SEES_NULLS ? NULL : spare_operands(lowering, expr, args, risky);
     return (Sql){arena_printf(arena, "%s%s(%s)%s", guard ? guard : "", name,
                               names_join(arena, args, ","), guard ? " END" : "")};
 }

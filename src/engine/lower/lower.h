@@ -71,8 +71,9 @@ typedef struct {
 Held hold(Lowering *lowering, const Type *type, const char *text);
 // A boolean. `negated` says that an odd number of NOTs stand over it.
 Sql lower_truth(Lowering *lowering, const Expr *expr, bool negated);
-// `operands` have been lowered, and `risky` says whether each may fail. Returns what must go
-// before the operator's text, with " END" after it; or NULL. It may replace operands.
+// For a call that gives NULL for any NULL argument. `operands` have been lowered, and `risky` says
+// whether each may fail. Returns what must go before the operator's text, with " END" after it; or
+// NULL. It may replace operands.
 const char *spare_operands(Lowering *lowering, const Expr *call, NameList operands,
                            const bool *risky);
 // The texts with `word` between them, grouped so that SQLite's recursion stays shallow.

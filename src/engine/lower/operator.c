@@ -68,32 +68,41 @@ Sql lower_truth(Lowering *lowering, const Expr *expr, bool negated) {
     return lower_expression(lowering, expr);
 }
 
-// When an operator's first operand is NULL, Databricks doesn't compute the others. A division
-// starts with its divisor, and its try_ form stops there at zero too.
+static bool is_division(const Expr *call) {
+    static const char *const names[] = {"/", "%", "div", "pmod", "try_divide", "try_mod"};
+    for (int i = 0; i < COUNT(names); i++)
+        if (expr_is_call(call, names[i]))
+            return true;
+    return false;
+}
+
+// Databricks stops at the first argument that is NULL. A division starts with its divisor, and its
+// try_ form stops there at zero too.
 const char *spare_operands(Lowering *lowering, const Expr *call, NameList operands,
                            const bool *risky) {
-    static const char *const divisions[] = {"/", "%", "div", "pmod", "try_divide", "try_mod"};
-    static const char *const others[] = {"try_add", "try_subtract", "try_multiply"};
-    if (!call->function || call->args.count < 2 || expr_is_call(call, "<=>"))
+    if (!call->function || expr_is_call(call, "<=>") || expr_is_call(call, "coalesce") ||
+        expr_is_call(call, "concat"))
         return NULL;
-    const char *name = call->function->name;
-    int first = name_index((NameList){(const char **)divisions, COUNT(divisions), 0}, name) >= 0;
-    bool is_operator = first || call->function->symbol ||
-                       name_index((NameList){(const char **)others, COUNT(others), 0}, name) >= 0;
-    bool has_risk = false;
-    for (int i = 0; i < call->args.count; i++)
-        has_risk |= i != first && risky[i];
-    const Expr *tested = expr_as_written(call->args.at[first]);
-    bool stops_at_zero = first && starts_with(name, "try_");
-    if (!is_operator || !has_risk ||
-        (tested->kind == EXPR_LITERAL && !tested->value.is_null && !stops_at_zero))
-        return NULL;
-    const Type *type = call->args.at[first]->type;
-    Held operand = hold(lowering, type, operands.at[first]);
-    operands.at[first] = operand.again;
-    if (stops_at_zero)
-        return arena_printf(
-            lowering->arena, "CASE WHEN %s <> %s THEN ", operand.first,
-            lower_expression(lowering, expr_literal(lowering->arena, type, decimal_value(0))).text);
-    return arena_printf(lowering->arena, "CASE WHEN %s IS NOT NULL THEN ", operand.first);
+    bool divides = is_division(call),
+         stops_at_zero = divides && starts_with(call->function->name, "try_");
+    int end = divides && risky[0] ? 2 : 0;
+    for (int i = 1; i < call->args.count && !divides; i++)
+        if (risky[i])
+            end = expr_is_call(call, "in") ? 1 : i;
+    Buffer tests = {.arena = lowering->arena};
+    for (int i = divides; i < end; i++) {
+        const Expr *arg = call->args.at[i], *written = expr_as_written(arg);
+        if (arg->kind == EXPR_LAMBDA ||
+            (written->kind == EXPR_LITERAL && !written->value.is_null && !stops_at_zero))
+            continue;
+        Held operand = hold(lowering, arg->type, operands.at[i]);
+        operands.at[i] = operand.again;
+        buffer_printf(&tests, "WHEN %s IS NULL THEN NULL ", operand.first);
+        if (stops_at_zero)
+            buffer_printf(&tests, "WHEN %s = %s THEN NULL ", operand.again,
+                          lower_expression(
+                              lowering, expr_literal(lowering->arena, arg->type, decimal_value(0)))
+                              .text);
+    }
+    return tests.length ? arena_printf(lowering->arena, "CASE %sELSE ", buffer_text(&tests)) : NULL;
 }

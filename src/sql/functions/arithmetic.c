@@ -173,7 +173,7 @@ static const Function rows[] = {
      .resolve = resolve_remainder},
     {"negative", SIGNED, "Changes the sign.", "-(2 + 3)", .symbol = "-",
      .precedence = PRECEDENCE_UNARY},
-    {"positive", SIGNED, "Leaves a number as it is.", "+(2 + 3)", .symbol = "+",
+    {"positive", SIGNED, "Leaves a number as it is.", "+(2 + 3)", .define = "{1}", .symbol = "+",
      .precedence = PRECEDENCE_UNARY},
     {"try_add", TWO, "Adds, giving NULL on overflow.", "try_add(2147483647, 1)",
      .resolve = resolve_add},

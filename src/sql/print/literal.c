@@ -1,5 +1,4 @@
 // Values as SQL that reads back with the same value and the same type.
-#include "base/text.h"
 #include "sql/print.h"
 #include "sql/quote.h"
 
@@ -51,7 +50,7 @@ void print_literal(Buffer *out, const Type *type, Value value) {
         break;
     case TYPE_FLOAT:
     case TYPE_DOUBLE:
-        if (isfinite(value.real) && !same_text(text, "-0.0"))
+        if (isfinite(value.real))
             buffer_printf(out, type->kind == TYPE_FLOAT ? "%sF" : "%sD", text);
         else
             print_cast_text(out, type, text);
