@@ -6,7 +6,8 @@ plain VALUES as written, before it moves anything.
 """
 
 TABLES = """
-WITH t AS (SELECT int(id) AS k, elt(int(id), '10', 'bad', '30') AS s, int(id) - 2 AS z FROM range(1, 4)),
+WITH t AS (SELECT int(id) AS k, elt(int(id), '10', 'bad', '30') AS s, int(id) - 2 AS z
+  FROM range(1, 4)),
 u AS (SELECT int(id) * 2 - 1 AS k FROM range(1, 3))
 """
 TESTS = ["int(s) > 10", "s > 10", "10 / z > 0"]

@@ -23,13 +23,15 @@ from fixtures import UNSUPPORTED, Answer, agrees
 from random_sql import Expressions, example_calls
 from record import Ask, ask_session, start_spark
 
-EXPRESSIONS_PER_ROUND = 120
+EXPRESSIONS_PER_ROUND = 114
 CALLS_PER_ROUND = 78
-QUERIES_PER_ROUND = 2
+QUERIES_PER_ROUND = 8
 CASES_PER_ROUND = EXPRESSIONS_PER_ROUND + CALLS_PER_ROUND + QUERIES_PER_ROUND
 
 # The JVM and the C library may round these differently in the last place.
-TRANSCENDENTAL = re.compile(r"(a?(sin|cos|tan)h?2?|cot|sec|csc|exp|expm1|ln|log\w*|pow\w*|cbrt|hypot)\(")
+TRANSCENDENTAL = re.compile(
+    r"(a?(sin|cos|tan)h?2?|cot|sec|csc|exp|expm1|ln|log\w*|pow\w*|cbrt|hypot)\("
+)
 
 
 @dataclass

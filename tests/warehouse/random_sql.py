@@ -4,7 +4,7 @@ import random
 import re
 from pathlib import Path
 
-FUNCTION_TABLES = Path(__file__).resolve().parents[2] / "src" / "sql" / "functions"
+REFERENCE = Path(__file__).resolve().parents[2] / "docs" / "functions.md"
 
 # For each kind of value: the types of its columns, then ordinary values, then awkward ones.
 KINDS = {
@@ -21,8 +21,18 @@ KINDS = {
     "real": (
         ["FLOAT", "DOUBLE"],
         ["0D", "1.5D", "-2.5D", "0.1D", "0.1F", "3F", "123.456D", "1e-3"],
-        ["-0.0D", "1e7", "1e23", "1e308", "4.9e-324", "2147483648F", "double('NaN')"]
-        + ["double('inf')", "float('-inf')", "9007199254740993D"],
+        [
+            "-0.0D",
+            "1e7",
+            "1e23",
+            "1e308",
+            "4.9e-324",
+            "2147483648F",
+            "double('NaN')",
+            "double('inf')",
+            "float('-inf')",
+            "9007199254740993D",
+        ],
     ),
     "text": (
         ["STRING", "STRING"],
@@ -86,16 +96,56 @@ SUMS = ["{same} + {same}", "{same} - {same}", "-{same}"]
 PRODUCTS = ["{same} * {same}", "{same} % {same}", "pmod({same}, {same})", "abs({same})"]
 TOLERANT = [f"try_{name}({{same}}, {{same}})" for name in ("add", "subtract", "multiply", "mod")]
 FORMS = {
-    "whole": [*SUMS, *PRODUCTS, *TOLERANT, "{whole} DIV {whole}", "{exact} DIV {exact}"]
-    + ["{whole} & {whole}", "{whole} | {whole}", "{whole} ^ {whole}", "~{whole}", "{whole} << 3"]
-    + ["shiftright({whole}, 1)", "length({text})", "year({date})", "{whole} + '2'", "{span} DIV {span}"],
-    "exact": [*SUMS, *PRODUCTS, *TOLERANT, "{exact} / {exact}", "try_divide({exact}, {whole})"]
-    + ["{exact} * {whole}", "{whole} / {exact}", "{whole} - {exact}", "{exact} % {whole}"]
-    + ["round({exact}, 1)", "coalesce({exact}, {whole})", "ceil({exact})"],
-    "real": [*SUMS, *PRODUCTS, "{whole} / {whole}", "{real} / {number}", "{number} * {real}"]
-    + ["try_divide({real}, {number})", "{exact} + '1.5'", "coalesce({number}, {real})"],
-    "text": ["{text} || {text}", "{text} || {any}", "CAST({any} AS STRING)", "upper({text})"]
-    + ["substr({text}, 2, 3)", "typeof({any})", "CAST(struct({any}, {text}) AS STRING)"],
+    "whole": [
+        *SUMS,
+        *PRODUCTS,
+        *TOLERANT,
+        "{whole} DIV {whole}",
+        "{exact} DIV {exact}",
+        "{whole} & {whole}",
+        "{whole} | {whole}",
+        "{whole} ^ {whole}",
+        "~{whole}",
+        "{whole} << 3",
+        "shiftright({whole}, 1)",
+        "length({text})",
+        "year({date})",
+        "{whole} + '2'",
+        "{span} DIV {span}",
+    ],
+    "exact": [
+        *SUMS,
+        *PRODUCTS,
+        *TOLERANT,
+        "{exact} / {exact}",
+        "try_divide({exact}, {whole})",
+        "{exact} * {whole}",
+        "{whole} / {exact}",
+        "{whole} - {exact}",
+        "{exact} % {whole}",
+        "round({exact}, 1)",
+        "coalesce({exact}, {whole})",
+        "ceil({exact})",
+    ],
+    "real": [
+        *SUMS,
+        *PRODUCTS,
+        "{whole} / {whole}",
+        "{real} / {number}",
+        "{number} * {real}",
+        "try_divide({real}, {number})",
+        "{exact} + '1.5'",
+        "coalesce({number}, {real})",
+    ],
+    "text": [
+        "{text} || {text}",
+        "{text} || {any}",
+        "CAST({any} AS STRING)",
+        "upper({text})",
+        "substr({text}, 2, 3)",
+        "typeof({any})",
+        "CAST(struct({any}, {text}) AS STRING)",
+    ],
     "truth": [f"{{any}} {symbol} {{any}}" for symbol in ("=", "<>", "<", ">=", "<=>")]
     + ["{number} < {number}", "{number} = {number}", "{date} <= {time}", "{number} > '2'"]
     + ["{truth} AND {truth}", "{truth} OR {truth}", "NOT {truth}", "{truth} IS NOT TRUE"]
@@ -120,6 +170,10 @@ CAST_FROM = {
 # These depend on the clock, the machine or chance; or their answer has no fixed order.
 UNREPEATABLE = re.compile(
     r"\b(current_|curdate|now|getdate|localtime|rand|uuid|uniform|shuffle|unix_timestamp\(\))"
+)
+# Spark takes minutes, or all its memory, over a size or a count of places in the millions.
+TAKES_A_SIZE = re.compile(
+    r"b?round|ceil|floor|format_number|space|[lr]pad|sequence|.*(repeat|insert)"
 )
 LITERAL_KINDS = {
     r"-?\d+": "whole",
@@ -146,15 +200,11 @@ def split_arguments(text: str) -> list[str]:
 
 
 def example_calls() -> list[tuple[str, list[str]]]:
-    """The function table's examples, which show a fitting value for each parameter."""
-    calls = []
-    for path in sorted(FUNCTION_TABLES.glob("*.c")):
-        source = re.sub(r'"\s*\n\s*"', "", path.read_text(encoding="utf-8"))
-        for name, inside in re.findall(r'"([a-z_0-9]+)\(((?:\\.|[^"\\{])*)\)"', source):
-            arguments = split_arguments(re.sub(r"\\(.)", r"\1", inside))
-            if any(arguments) and not UNREPEATABLE.search(f"{name}({inside})"):
-                calls.append((name, arguments))
-    return calls
+    """The function reference's examples, which show a fitting value for each parameter."""
+    page = REFERENCE.read_text(encoding="utf-8")
+    found = re.findall(r"^  `([a-z_0-9]+)\((.*)\)` gives", page, re.MULTILINE)
+    calls = [(name, split_arguments(inside)) for name, inside in found]
+    return [c for c in calls if any(c[1]) and not UNREPEATABLE.search(f"{c[0]}({c[1]})")]
 
 
 class Expressions:
@@ -228,6 +278,8 @@ class Expressions:
             kinds = [kind for form, kind in LITERAL_KINDS.items() if re.fullmatch(form, example)]
             if not kinds or self.chance.random() < 0.35:
                 return example
+            if kinds[0] == "whole" and TAKES_A_SIZE.fullmatch(name):
+                return self.chance.choice(KINDS["whole"][1])
             near = NUMBERS if kinds[0] in NUMBERS else ["date", "time", "text"]
             is_near = self.chance.random() < 0.15 and kinds[0] in near
             return self.of(self.chance.choice(near) if is_near else kinds[0], 0)

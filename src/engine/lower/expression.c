@@ -183,6 +183,9 @@ static NameList lower_all(Lowering *lowering, ExprList exprs) {
 }
 
 static Sql lower_plain(Lowering *lowering, const char *template, const Expr *call) {
+    // It stays a known constant, which ORDER BY would otherwise read as a position.
+    if (same_text(template, "$1"))
+        return lower_expression(lowering, call->args.at[0]);
     NameList args = {0};
     bool *risky = NEW_ARRAY(lowering->arena, bool, call->args.count);
     for (int i = 0; i < call->args.count; i++) {
