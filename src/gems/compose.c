@@ -11,8 +11,7 @@ Expr *formula_of(Build *build, const char *sql, Expr *const *arguments, int coun
     assert(count <= COUNT(names));
     for (int i = 0; i < count; i++)
         holes[i] = (Hole){names[i], .expr = arguments[i]};
-    return template_expression(build->arena, sql, holes, setting_span(build_settings(build), NULL),
-                               &build->error);
+    return formula(build, sql, holes);
 }
 
 Expr *over(Arena *arena, Expr *call, ExprList partition, SortKeyList order) {
@@ -78,22 +77,17 @@ const char *column_name(const Expr *column) {
     return column->path.at[column->path.count - 1];
 }
 
-static Field input_field(const Build *build, const Expr *column) {
-    const Node *input = build->inputs.at[0].node;
-    EACH(each, build->inputs)
-        if (each->node && column->path.count > 1 && same_text(each->port, column->path.at[0]))
-            input = each->node;
-    FieldList columns = input->source.columns;
-    int at = field_index(columns, column_name(column));
-    return at < 0 ? (Field){column_name(column), type_of(TYPE_NULL)} : columns.at[at];
-}
-
 const char *input_spelling(const Build *build, const Expr *column) {
-    return input_field(build, column).name;
+    FieldList columns = build->inputs.at[0].node->source.columns;
+    int at = field_index(columns, column_name(column));
+    return at < 0 ? column_name(column) : columns.at[at].name;
 }
 
 const Type *column_type(const Build *build, const Expr *column) {
-    return input_field(build, column).type;
+    int input = column->path.count > 1 ? build->inputs.count - 1 : 0;
+    while (input > 0 && !same_text(build->inputs.at[input].port, column->path.at[0]))
+        input--;
+    return picked_type(build, input, column);
 }
 
 Expr *column_as_text(Build *build, Expr *column) {

@@ -1,7 +1,7 @@
 // Pieces for the gems that add, change or number their first input's columns and rows.
 #pragma once
 
-#include "gems/build.h"
+#include "gems/measures.h"
 
 // An expression from a template whose holes are {1}, {2} and so on, up to {9}.
 #define FORMULA(build, sql, ...) \
@@ -15,7 +15,7 @@ Expr *expr_for_column(Arena *arena, Expr *expr, const char *name, Expr *value);
 
 // For the expressions that get_column and get_columns give.
 const char *column_name(const Expr *column);
-// As its input spells it, for the names that are made from it.
+// As the first input spells it, for the names that are made from it.
 const char *input_spelling(const Build *build, const Expr *column);
 // The type in its input; that of NULL when there is no such column.
 const Type *column_type(const Build *build, const Expr *column);

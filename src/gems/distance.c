@@ -8,8 +8,7 @@ static void build_distance(Build *build, Settings settings) {
     Expr *end = require_text_column(settings, "to", "the end points");
     if (build_failed(build))
         return;
-    Map taken = {.arena = arena};
-    take_names(&taken, input);
+    Map taken = names_in_use(build);
     SelectList coordinates = {0}, results = {0};
     Point from = read_point(build, start, "from", &taken, &coordinates);
     Point to = read_point(build, end, "to", &taken, &coordinates);

@@ -90,8 +90,7 @@ static void build_find_nearest(Build *build, Settings settings) {
     int count = get_integer_within(settings, "count", 1, INT_MAX);
     if (build_failed(build))
         return;
-    Search search = {build, settings, {.arena = arena}};
-    take_names(&search.taken, build->inputs.at[0].node);
+    Search search = {build, settings, names_in_use(build)};
     Expr *origin, *distance;
     const Node *pairs = measure_pairs(&search, source, target, &origin, &distance);
 

@@ -71,8 +71,3 @@ Expr *bearing_between(Build *build, Point from, Point to) {
 const char *distance_name(Settings settings) {
     return arena_printf(settings.build->arena, "distance_%s", get_text(settings, "unit"));
 }
-
-void take_names(Map *taken, const Node *node) {
-    EACH(column, node->source.columns)
-        unique_name(taken, column->name);
-}

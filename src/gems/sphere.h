@@ -22,5 +22,3 @@ Expr *distance_between(Settings settings, Point from, Point to);
 Expr *bearing_between(Build *build, Point from, Point to);
 // "distance_km" and so on.
 const char *distance_name(Settings settings);
-// Adds the names of all the node's columns to a set for unique_name.
-void take_names(Map *taken, const Node *node);

@@ -53,9 +53,7 @@ static Expr *by_equal_sums(Build *build, Settings settings, Expr *column, ExprLi
     Arena *arena = build->arena;
     const Type *type = column_type(build, column);
     const char *name = quote_name(arena, column_name(column));
-    if (!is_numeric(type))
-        build_fail(settings, "column", "INVALID_SETTING", "Equal sums need numbers, and %s is %s.",
-                   name, type_sql(arena, type));
+    require_number(settings, "column", column);
     build_assert(
         build, "negative",
         build_query(build, "SELECT {x} FROM {in} WHERE {x} < 0", HOLES({"x", .expr = column})),

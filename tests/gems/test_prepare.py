@@ -73,6 +73,7 @@ def test_editing_many_columns(project):
     project.set(gem, expression="transform(array(100), x -> x + column_value)[0]", output="suffix")
     assert project.names(gem) == ["x", "order", "z", "x_new", "order_new"]
     assert project.rows(gem)[0][3:] == ["101", "110"]
+    assert project.query(project.send("gem_sql", gem=gem)["sql"]) == project.rows(gem)
     project.set(gem, expression="rank() OVER (ORDER BY column_value DESC)", output="replace")
     assert sorted(project.rows(gem)) == [["1", "2", "b"], ["2", "1", "a"]]
     project.set(gem, output="prefix", prefix="")
