@@ -96,11 +96,12 @@ def lint() -> Tally:
 def core() -> Tally:
     testing.use_c_compiler()
     folder = build.build_sanitized().parent
-    command = ["ctest", "--verbose", "--no-tests=error", "--timeout", "600"]
+    command = ["ctest", "--output-on-failure", "--no-tests=error", "--timeout", "600"]
     succeeded, output = watch("C tests", [*command, f"-j{os.cpu_count()}"], folder)
     # CTest counts programs; each program counts its own tests.
+    log = (folder / "Testing/Temporary/LastTest.log").read_text("utf-8", "replace")
     tally = Tally()
-    for passed, failed in re.findall(r"^\d+: (\d+) passed, (\d+) failed$", output, re.MULTILINE):
+    for passed, failed in re.findall(r"^(\d+) passed, (\d+) failed$", log, re.MULTILINE):
         tally.update(passed=int(passed), failed=int(failed))
     if not succeeded:
         print(output)
