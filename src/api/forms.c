@@ -60,7 +60,10 @@ static cJSON *value_for(Arena *arena, Settings settings, const Setting *setting)
     const Project *project = settings.build->workshop->project;
     const char *key = setting->key;
     switch (setting->kind) {
-    case SETTING_INTEGER: return cJSON_CreateNumber(get_integer(settings, key));
+    case SETTING_INTEGER:
+        return setting->initial || json_get(settings.values, key)
+                   ? cJSON_CreateNumber(get_integer(settings, key))
+                   : cJSON_CreateNull();
     case SETTING_BOOLEAN: return cJSON_CreateBool(get_flag(settings, key));
     case SETTING_COLUMNS: return json_from_names(get_names(settings, key));
     case SETTING_LIST: return cJSON_CreateNull();

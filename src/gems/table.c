@@ -51,7 +51,7 @@ static void require_unique_keys(Build *build, Settings settings, Write *write) {
     build_assert_unique(
         build, write->rows, keys, NULL,
         arena_printf(build->arena,
-                     "Nothing was written to %s, because some rows share their key (%s)",
+                     "%s can't be written, because some incoming rows share their key (%s)",
                      write->table->name, names_join(build->arena, write->keys, ", ")));
 }
 

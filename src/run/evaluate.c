@@ -265,13 +265,13 @@ const char *describe_offenders(Arena *arena, const Assertion *assertion, const T
         Bytes text = table_text(arena, offenders, 0, i);
         if (!offenders->columns.at[i].hidden)
             PUSH(arena, cells,
-                 arena_printf(arena, "%s: %s", offenders->columns.at[i].name,
+                 arena_printf(arena, "%s = %s", offenders->columns.at[i].name,
                               text.at ? text_excerpt(arena, text) : "NULL"));
     }
-    return arena_printf(arena, "%s. %s %s.", assertion->message,
+    return arena_printf(arena, "%s. %s: %s.", assertion->message,
                         offenders->rows == 1
-                            ? "It is"
-                            : arena_printf(arena, "The first of %s is",
+                            ? "The one case"
+                            : arena_printf(arena, "The first of %s cases",
                                            count_text(arena, (int64_t)offenders->rows)),
                         names_join(arena, cells, ", "));
 }

@@ -6,7 +6,8 @@ import shutil
 import pytest
 from driver import Project, lapidary
 
-TOTALS = "SELECT count(*), sum(data), count(DISTINCT run_id), max(run_id) FROM finance.planning.beverage_sales"
+TOTALS = """SELECT count(*), sum(data), count(DISTINCT run_id), max(run_id)
+    FROM finance.planning.beverage_sales"""
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The gems that most pipelines are made of. Expected rows are worked out by hand."""
+"""The gems that most pipelines are made of. Expected rows follow from the small inputs."""
 
 import pytest
 from driver import CommandError, unordered

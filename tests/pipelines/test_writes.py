@@ -1,4 +1,4 @@
-"""Targets and the local warehouse. Expected rows are worked out by hand, or by a model in Python."""
+"""Targets and the local warehouse. Expected rows come from arithmetic, or a model in Python."""
 
 import random
 
