@@ -1,5 +1,7 @@
 // Chart: passes its rows on, and computes the points of a picture of them.
-#include "gems/build.h"
+#include "gems/compose.h"
+
+enum { MOST_BINS = 1000 };
 
 static const char histogram[] =
     "SELECT low + bin * width AS x, series, count(*) AS y, low + (bin + 1) * width AS x_end FROM ("
@@ -16,13 +18,6 @@ static const char scatter[] = "SELECT {x} AS x, {series} AS series, {y} AS y FRO
 static const char grouped[] =
     "SELECT {x} AS x, {series} AS series, {y} AS y FROM {in} GROUP BY 1, 2 ORDER BY 1, 2";
 
-static void require_number(Settings settings, const char *key) {
-    FieldList columns = input_columns(settings.build, 0);
-    int at = field_index(columns, get_text(settings, key));
-    if (at >= 0 && !is_numeric(columns.at[at].type))
-        build_fail(settings, key, "DATATYPE_MISMATCH", "%s is not a number.", columns.at[at].name);
-}
-
 static void build_chart(Build *build, Settings settings) {
     Arena *arena = build->arena;
     build_output(build, 0, build_query(build, "SELECT * FROM {in}", NULL));
@@ -32,9 +27,9 @@ static void build_chart(Build *build, Settings settings) {
          *series = get_column(settings, "series");
     if (!x || (is_scatter && !y))
         return;
-    require_number(settings, is_histogram ? "x" : "y");
-    if (is_histogram && (get_integer(settings, "bins") < 1 || get_integer(settings, "bins") > 1000))
-        build_fail(settings, "bins", "INVALID_SETTING", "A histogram has 1 to 1,000 bins.");
+    if (is_histogram || y)
+        require_number(settings, is_histogram ? "x" : "y", is_histogram ? x : y);
+    int bins = is_histogram ? get_integer_within(settings, "bins", 1, MOST_BINS) : 0;
     const char *function = y ? get_text(settings, "function") : "count";
     Chart chart = {get_text(settings, "kind"), get_text(settings, "x"),
                    is_scatter ? get_text(settings, "y")
@@ -43,7 +38,7 @@ static void build_chart(Build *build, Settings settings) {
     const Hole *holes =
         HOLES({"x", .expr = x}, {"y", .expr = is_scatter ? y : expr_call(arena, function, y, NULL)},
               {"series", .expr = series ? series : expr_string(arena, "")},
-              {"bins", .expr = expr_integer(arena, get_integer(settings, "bins"))});
+              {"bins", .expr = expr_integer(arena, bins)});
     // The points have an order of their own.
     build->order_matters = false;
     chart.points = build_step(build, "points",

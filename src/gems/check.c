@@ -1,32 +1,23 @@
 // Check: passes its rows on, and stops a run when they break a rule.
-#include "gems/build.h"
+#include "gems/compose.h"
 
 enum { PASSED, FAILING };
 
-// Typed as text, and compared as the column's own type.
-static Expr *typed_value(Settings row, const char *key, const char *text) {
-    Build *build = row.build;
-    FieldList columns = input_columns(build, 0);
-    int at = field_index(columns, get_text(row, "column"));
-    const Type *type = at < 0 ? type_of(TYPE_BIGINT) : columns.at[at].type;
-    Value value;
-    // A number keeps the digits that were typed, since rounding it would move the bound.
-    if (is_numeric(type) && value_parse(type_of(TYPE_DOUBLE), bytes_of(text), &value) == READ_OK)
-        return parse_expression(build->arena, origin_of(build->arena, text), &build->error);
-    if (value_parse(type, bytes_of(text), &value) == READ_OK)
-        return expr_literal(build->arena, type, value);
-    build_fail(row, key, "INVALID_SETTING", "“%s” can't be read as %s.", text,
-               type_sql(build->arena, type));
-    return expr_string(build->arena, text);
+// A number keeps the digits that were typed, since rounding it would move the bound.
+static Expr *get_bound(Settings row, const char *key, const Expr *value) {
+    if (!get_trimmed(row, key))
+        return NULL;
+    bool is_number = value->kind == EXPR_CALL || is_numeric(column_type(row.build, value));
+    return is_number ? get_number(row, key, &(double){0}) : get_value_for(row, key, value);
 }
 
 // True when `value` lies outside the row's bounds, which `text` then describes.
 static Expr *outside_bounds(Settings row, Expr *value, const char **text) {
     Arena *arena = row.build->arena;
     const char *low = get_trimmed(row, "lowest"), *high = get_trimmed(row, "highest");
-    Expr *below = low ? expr_call(arena, "<", value, typed_value(row, "lowest", low), NULL) : NULL;
-    Expr *above =
-        high ? expr_call(arena, ">", value, typed_value(row, "highest", high), NULL) : NULL;
+    Expr *lowest = get_bound(row, "lowest", value), *highest = get_bound(row, "highest", value);
+    Expr *below = lowest ? expr_call(arena, "<", value, lowest, NULL) : NULL;
+    Expr *above = highest ? expr_call(arena, ">", value, highest, NULL) : NULL;
     if (!low && !high)
         build_fail(row, "lowest", "MISSING_SETTING", "Give a lowest value, a highest, or both.");
     *text = low && high ? arena_printf(arena, "not between %s and %s", low, high)
@@ -41,7 +32,7 @@ static Expr *not_accepted(Settings row, Expr *column) {
     for (int i = 0; i < count_rows(row, "values"); i++) {
         Settings entry = get_row(row, "values", i);
         if (*get_text(entry, "value"))
-            PUSH(arena, among->args, typed_value(row, "values", get_text(entry, "value")));
+            PUSH(arena, among->args, get_value_for(entry, "value", column));
     }
     if (among->args.count == 1)
         build_fail(row, "values", "MISSING_SETTING", "List the values to accept.");
@@ -89,12 +80,10 @@ static Expr *broken(Settings row, const char **text) {
         return template_expression(arena, "count(*) OVER (PARTITION BY {keys}) > 1",
                                    HOLES({"keys", .exprs = keys}), span, &build->error);
     }
-    Expr *column = get_column(row, "column"), *test;
+    Expr *column = require_column(row, "column", "to check"), *test;
     const char *fault = "NULL";
-    if (!column) {
-        build_fail(row, "column", "MISSING_SETTING", "Choose the column to check.");
+    if (!column)
         return NULL;
-    }
     if (is_chosen(row, "rule", "range"))
         test = outside_bounds(row, column, &fault);
     else if (is_chosen(row, "rule", "accepted"))

@@ -1,5 +1,5 @@
 // Condition: sends each row to the output of the first rule that it meets.
-#include "gems/build.h"
+#include "gems/compose.h"
 
 enum { MOST_RULES = MOST_OUTPUTS - 1 };
 
@@ -30,17 +30,16 @@ static void build_condition(Build *build, Settings settings) {
         }
     }
     PUSH(arena, route->args, expr_integer(arena, outputs));
-    const char *name = spare_column_name(build->inputs.at[0].node, "_rule");
-    SelectItem item = select_item(arena, route->args.count > 1 ? route : route->args.at[0], name);
-    item.is_hidden = true;
-    Node *routed = build_step(build, "routed",
-                              build_query(build, "SELECT *, {route} FROM {in}",
-                                          HOLES({"route", .items = {&item, 1, 0}})));
+    const Node *input = build->inputs.at[0].node;
+    SelectList items = {0};
+    Expr *rule =
+        add_hidden(input, &items, route->args.count > 1 ? route : route->args.at[0], "_rule");
+    Node *routed = build_step(build, "routed", select_with(build, input, items));
     for (int i = 0; i < outputs; i++)
         build_output(build, i,
                      build_query(build, "SELECT * FROM {routed} WHERE {route} = {number}",
                                  HOLES({"routed", .relation = node_relation(routed, NULL)},
-                                       {"route", .expr = expr_name(arena, NULL, name)},
+                                       {"route", .expr = rule},
                                        {"number", .expr = expr_integer(arena, i + 1)})));
 }
 

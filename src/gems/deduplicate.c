@@ -1,12 +1,10 @@
 // Deduplicate: keeps one row of each group of equal rows, or of rows with equal keys.
-#include "gems/build.h"
+#include "gems/compose.h"
 
 enum { KEPT, REMOVED };
 
-static SortKeyList preference(Build *build, Settings settings, ExprList keys) {
-    SortKeyList order = sort_keys_or_upstream(settings, "order");
-    if (!order.count)
-        PUSH(build->arena, order, (SortKey){keys.at[0], .nulls_first = true});
+static SortKeyList preference(Settings settings) {
+    SortKeyList order = window_order(settings);
     for (int i = 0; i < order.count && is_chosen(settings, "keep", "last"); i++)
         order.at[i] =
             (SortKey){order.at[i].expr, !order.at[i].descending, !order.at[i].nulls_first};
@@ -26,28 +24,29 @@ static void build_deduplicate(Build *build, Settings settings) {
             build_query(build, "SELECT * FROM {in} EXCEPT ALL SELECT DISTINCT * FROM {in}", NULL));
         return;
     }
-    for (int i = keys.count ? columns.count : 0; i < columns.count; i++)
-        PUSH(arena, keys, expr_name(arena, NULL, columns.at[i].name));
+    keys = columns_or_all(settings, "keys");
 
     // Both outputs read one numbering, so that they add up to the input even when rows tie.
-    const char *name =
-        spare_column_name(build->inputs.at[0].node, singles ? "_copies" : "_position");
-    Expr *measure = expr_call(arena, singles ? "count" : "row_number", NULL);
-    measure->window = NEW(arena, Window);
-    measure->window->partition = keys;
-    if (!singles)
-        measure->window->order = preference(build, settings, keys);
-    SelectItem item = select_item(arena, measure, name);
-    item.is_hidden = true;
-    Node *numbered = build_step(
-        build, "numbered",
-        build_query(build, "SELECT *, {item} FROM {in}", HOLES({"item", .items = {&item, 1, 0}})));
+    const Node *input = build->inputs.at[0].node;
+    SelectList items = {0};
+    Expr *measure = add_hidden(input, &items,
+                               over(arena, expr_call(arena, singles ? "count" : "row_number", NULL),
+                                    keys, singles ? (SortKeyList){0} : preference(settings)),
+                               singles ? "_copies" : "_position");
+    Node *numbered = build_step(build, "numbered", select_with(build, input, items));
     const Hole *holes = HOLES({"numbered", .relation = node_relation(numbered, NULL)},
-                              {"measure", .expr = expr_name(arena, NULL, name)});
+                              {"measure", .expr = measure});
     build_output(build, KEPT,
                  build_query(build, "SELECT * FROM {numbered} WHERE {measure} = 1", holes));
     build_output(build, REMOVED,
                  build_query(build, "SELECT * FROM {numbered} WHERE {measure} > 1", holes));
+}
+
+static void probe(Build *build, Settings settings, const Prober *prober) {
+    (void)build;
+    ExprList keys = get_columns(settings, "keys");
+    if (keys.count && !is_chosen(settings, "keep", "unique"))
+        warn_of_ties(settings, prober, keys, get_sort_keys(settings, "order"));
 }
 
 static const char *summarize(Arena *arena, Settings settings) {
@@ -74,11 +73,10 @@ const GemType deduplicate_gem = {
                                          {"last", "The last row"},
                                          {"unique", "Only rows without a duplicate"},
                                          {0}}},
-            {"order", "Sorted by", SETTING_LIST, "Without a key here, an earlier OrderBy decides.",
-             .fields = sort_key_fields, .add_label = "Add sort key", .when = "keep",
-             .is = "first last"},
+            ORDER_SETTING(.when = "keep", .is = "first last"),
             {0},
         },
     .build = build_deduplicate,
     .summarize = summarize,
+    .probe = probe,
 };

@@ -1,20 +1,17 @@
 // Filter: splits the rows by a condition.
-#include "gems/build.h"
+#include "gems/compose.h"
 
 enum { KEPT, DROPPED };
 
 // A condition that can change between two looks is decided once, so that the outputs still add up.
 static void split_once(Build *build, Expr *condition) {
-    const char *name = spare_column_name(build->inputs.at[0].node, "_kept");
-    Query *tested = build_query(build, "SELECT *, coalesce({condition}, FALSE) AS kept FROM {in}",
-                                HOLES({"condition", .expr = condition}));
-    if (build_failed(build))
-        return;
-    tested->items.at[1].aliases.at[0] = name;
-    tested->items.at[1].is_hidden = true;
+    const Node *input = build->inputs.at[0].node;
+    SelectList items = {0};
+    Expr *kept =
+        add_hidden(input, &items, FORMULA(build, "coalesce({1}, FALSE)", condition), "_kept");
+    Node *tested = build_step(build, "tested", select_with(build, input, items));
     const Hole *holes =
-        HOLES({"tested", .relation = node_relation(build_step(build, "tested", tested), NULL)},
-              {"kept", .expr = expr_name(build->arena, NULL, name)});
+        HOLES({"tested", .relation = node_relation(tested, NULL)}, {"kept", .expr = kept});
     build_output(build, KEPT, build_query(build, "SELECT * FROM {tested} WHERE {kept}", holes));
     build_output(build, DROPPED,
                  build_query(build, "SELECT * FROM {tested} WHERE NOT {kept}", holes));

@@ -1,5 +1,5 @@
 // Reformat: computes, renames, retypes, reorders and drops columns.
-#include "gems/build.h"
+#include "gems/compose.h"
 #include "sql/quote.h"
 
 // The expressions that one SELECT can compute together, over `input`.
@@ -44,20 +44,6 @@ static Query *select_names(Build *build, const Layer *layer, NameList names) {
     return build_query(
         build, "SELECT {items} FROM {input}",
         HOLES({"items", .items = items}, {"input", .relation = node_relation(layer->input, NULL)}));
-}
-
-// All of the input's columns, with replaced ones in place, and then the new ones.
-static Query *select_merged(Build *build, const Layer *layer) {
-    NameList names = field_names(build->arena, layer->input->source.columns);
-    int inputs = names.count;
-    EACH(item, layer->items)
-        if (name_index(names, item->aliases.at[0]) < 0)
-            PUSH(build->arena, names, item->aliases.at[0]);
-    if (names.count - inputs < layer->items.count)
-        return select_names(build, layer, names);
-    return build_query(build, "SELECT *, {items} FROM {input}",
-                       HOLES({"items", .items = layer->items},
-                             {"input", .relation = node_relation(layer->input, NULL)}));
 }
 
 static void refuse_aggregates(Settings settings, const Node *node) {
@@ -108,7 +94,8 @@ static void build_reformat(Build *build, Settings settings) {
                        quote_name(arena, name));
         // An expression sees those above it, so one that uses them needs a SELECT of its own.
         if (may_use(arena, item.expr, layer.changed) || item_named(layer.items, name)) {
-            layer = (Layer){.input = build_step(build, "step", select_merged(build, &layer))};
+            layer = (Layer){
+                .input = build_step(build, "step", select_with(build, layer.input, layer.items))};
             refuse_aggregates(settings, layer.input);
         }
         PUSH(arena, layer.items, item);
@@ -119,7 +106,7 @@ static void build_reformat(Build *build, Settings settings) {
     if (!listed.count)
         suggest_all_columns(build, settings);
     Query *query = only_listed && listed.count ? select_names(build, &layer, listed)
-                                               : select_merged(build, &layer);
+                                               : select_with(build, layer.input, layer.items);
     refuse_aggregates(settings, build_output(build, 0, query));
 }
 

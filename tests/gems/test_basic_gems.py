@@ -277,3 +277,10 @@ def test_a_table_of_1500_columns(project):
     project.table("x.y.wide", project.gem("Deduplicate", added), mode="upsert", keys=["c1"])
     assert project.run()["ok"] and project.run()["ok"]
     assert project.query("SELECT total, c1000 FROM x.y.wide") == [["1506", "1000"]]
+
+
+def test_deduplicate_says_when_its_sort_leaves_the_choice_open(project, orders):
+    gem = project.gem("Deduplicate", orders, keys=["shop"], order=[{"column": "shop"}])
+    assert [remark["severity"] for remark in project.send("probe", gem=gem)] == ["warning"]
+    project.set(gem, order=[{"column": "id"}])
+    assert project.send("probe", gem=gem) == []
