@@ -123,9 +123,17 @@ export class Editor {
     await expect(this.field("Label")).toHaveValue(name);
   }
 
+  /** Opens the drawer's category that holds a gem, and gives the gem's entry. */
+  async inDrawer(type: string) {
+    const drawer = this.page.getByRole("region", { name: "Gems" });
+    await drawer.getByTitle(new RegExp(`(^|, )${type}(,|$)`)).click();
+    return this.page.getByRole("menuitem", { name: type, exact: true });
+  }
+
   /** Adds a gem after the selected one. */
   async add(type: string, label?: string) {
-    await this.button(type, this.page.getByRole("region", { name: "Gems" })).click();
+    await (await this.inDrawer(type)).click();
+    await expect(this.page.getByRole("menu")).toBeHidden();
     if (label) await this.enter("Label", label);
   }
 

@@ -74,7 +74,13 @@ test("Union, Deduplicate, Aggregate and SQLStatement", async ({ orders: editor }
 
 test("Join, dragged from the drawer and wired with the mouse", async ({ orders: editor, page }) => {
   await editor.addSeed("regions", "region,manager\nEU,north\nAPAC,east\n");
-  await editor.button("Join").dragTo(editor.canvas, { targetPosition: { x: 430, y: 130 } });
+  await (await editor.inDrawer("Join")).hover();
+  await page.mouse.down();
+  // The spot is under the open menu, which has to get out of the way.
+  await page.mouse.move(660, 230, { steps: 8 });
+  await expect(page.getByRole("menu")).toHaveCSS("opacity", "0");
+  await page.mouse.move(650, 240, { steps: 2 });
+  await page.mouse.up();
   await editor.enter("Label", "joined");
   const port = (gem: string, name: string) => editor.gem(gem).getByTitle(name, { exact: true });
   await port("orders", "output out").dragTo(port("joined", "input in1"), { steps: 4 });

@@ -2,7 +2,7 @@
 import { createRoot } from "react-dom/client";
 import { call } from "./core/editor";
 import { Shell } from "./shell/Shell";
-import { openAtStart } from "./state/projects";
+import { openFromAddress } from "./state/examples";
 import { handleShortcut } from "./state/shortcuts";
 import { inform, setState } from "./state/store";
 
@@ -32,7 +32,7 @@ export async function start(): Promise<void> {
   if (!isSecureContext) throw new Error("Open it over HTTPS or on localhost.");
   setState({ gemTypes: call("gem_types", {}) });
   // The grid measures its text, so the font has to be there first.
-  await Promise.allSettled([openAtStart(), document.fonts.load("1em Inter")]);
+  await Promise.allSettled([openFromAddress(), document.fonts.load("1em Inter")]);
   createRoot(document.getElementById("root") as HTMLElement).render(<Shell />);
   addEventListener("keydown", handleShortcut);
   // A file dropped beside the canvas must not replace the page.

@@ -1,5 +1,12 @@
-import { Background, Controls, ReactFlow, useReactFlow, type XYPosition } from "@xyflow/react";
-import { FileSpreadsheet, Table2, Workflow } from "lucide-react";
+import {
+  Background,
+  ControlButton,
+  Controls,
+  ReactFlow,
+  useReactFlow,
+  type XYPosition,
+} from "@xyflow/react";
+import { FileSpreadsheet, StickyNote, Table2, Workflow } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
 import { chooseCsv } from "../dialogs/CsvDialog";
 import { addGem } from "../state/edits";
@@ -7,6 +14,7 @@ import { openDialog, select, useStore } from "../state/store";
 import { Button, Empty } from "../ui/controls";
 import { draggedGem } from "./dragging";
 import { GEM_CENTRE, GemNode } from "./GemNode";
+import { Note } from "./Note";
 import { useGraph } from "./useGraph";
 import { FIT, useReveal } from "./useReveal";
 import { canConnect, connect, finishWire } from "./wiring";
@@ -40,6 +48,10 @@ export function Canvas(): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const [fitAtStart] = useState(graph.nodes.length > 0);
   const selected = useStore((state) => (state.selection.length === 1 ? state.selection[0] : ""));
+  const pipeline = useStore((state) => state.pipeline);
+  const hasNote = useStore((state) => state.view.note !== "");
+  const [noteWanted, setNoteWanted] = useState<boolean>();
+  const noteShown = noteWanted ?? hasNote;
   useReveal(frame, graph.nodes.find(({ id, measured }) => id === selected && measured)?.id);
 
   const drop = (event: DragEvent): void => {
@@ -57,35 +69,49 @@ export function Canvas(): ReactNode {
   };
 
   return (
-    <section
-      className="canvas"
-      aria-label="Canvas"
-      ref={frame}
-      onDragOver={(event) => event.preventDefault()}
-      onDrop={drop}
-    >
-      <ReactFlow
-        {...graph}
-        nodeTypes={NODE_TYPES}
-        isValidConnection={canConnect}
-        onConnect={connect}
-        onConnectEnd={finishWire}
-        onPaneClick={() => select([])}
-        connectionRadius={24}
-        deleteKeyCode={null}
-        multiSelectionKeyCode={MULTIPLE_KEYS}
-        snapToGrid
-        snapGrid={SNAP}
-        minZoom={0.2}
-        zoomOnDoubleClick={false}
-        defaultViewport={START}
-        fitView={fitAtStart}
-        fitViewOptions={FIT}
+    <>
+      {pipeline && noteShown && <Note pipeline={pipeline} onHide={() => setNoteWanted(false)} />}
+      <section
+        className="canvas"
+        aria-label="Canvas"
+        ref={frame}
+        onDragOver={(event) => event.preventDefault()}
+        onDrop={drop}
       >
-        <Background gap={20} size={1.2} />
-        <Controls showInteractive={false} fitViewOptions={FIT} position="top-right" />
-      </ReactFlow>
-      {graph.nodes.length === 0 && <FirstSteps />}
-    </section>
+        <ReactFlow
+          {...graph}
+          nodeTypes={NODE_TYPES}
+          isValidConnection={canConnect}
+          onConnect={connect}
+          onConnectEnd={finishWire}
+          onPaneClick={() => select([])}
+          connectionRadius={24}
+          deleteKeyCode={null}
+          multiSelectionKeyCode={MULTIPLE_KEYS}
+          snapToGrid
+          snapGrid={SNAP}
+          minZoom={0.2}
+          zoomOnDoubleClick={false}
+          defaultViewport={START}
+          fitView={fitAtStart}
+          fitViewOptions={FIT}
+        >
+          <Background gap={20} size={1.2} />
+          <Controls showInteractive={false} fitViewOptions={FIT} position="top-right">
+            {pipeline && !noteShown && (
+              <ControlButton
+                className="note-button"
+                aria-label={hasNote ? "Show the note" : "Add a note"}
+                title={hasNote ? "Show the note" : "Add a note"}
+                onClick={() => setNoteWanted(true)}
+              >
+                <StickyNote />
+              </ControlButton>
+            )}
+          </Controls>
+        </ReactFlow>
+        {graph.nodes.length === 0 && <FirstSteps />}
+      </section>
+    </>
   );
 }

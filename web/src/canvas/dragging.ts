@@ -6,6 +6,7 @@ const MEDIA_TYPE = "application/x-lapidary-gem";
 export interface DraggedGem {
   type: string;
   table?: string;
+  macro?: string;
 }
 
 export function startGemDrag(event: DragEvent, gem: DraggedGem): void {

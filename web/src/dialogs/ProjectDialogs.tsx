@@ -2,7 +2,8 @@ import { BookOpen, Folder, Trash2 } from "lucide-react";
 import { type FormEvent, type ReactNode, useEffect, useState } from "react";
 import { deleteProject, listProjects, type SavedProject } from "../host/database";
 import { saveNow } from "../state/autosave";
-import { type Example, listExamples, newProject, openExample, openSaved } from "../state/projects";
+import { backToProject, openExample } from "../state/examples";
+import { newProject, openSaved } from "../state/projects";
 import { closeDialog, report, useStore } from "../state/store";
 import { Button, IconButton, Labelled } from "../ui/controls";
 import { Modal } from "./Modal";
@@ -40,23 +41,22 @@ export function NewProjectDialog(): ReactNode {
 }
 
 export function OpenProjectDialog(): ReactNode {
-  const current = useStore((state) => state.project);
+  const current = useStore((state) => state.scratch?.home?.id ?? state.project);
   const [projects, setProjects] = useState<SavedProject[]>([]);
-  const [examples, setExamples] = useState<Example[]>([]);
+  const examples = useStore((state) => state.examples).filter(({ gem }) => !gem);
   useEffect(() => {
     saveNow().then(listProjects).then(setProjects, report);
-    listExamples().then(setExamples, report);
   }, []);
   const remove = ({ id, name }: SavedProject): void => {
     if (!confirm(`Delete "${name}" and its rows from this browser? This can't be undone.`)) return;
     deleteProject(id).then(listProjects).then(setProjects, report);
   };
   const open = (id: string): void => {
-    if (id === current) closeDialog();
+    if (id === current) backToProject().then(closeDialog, report);
     else openSaved(id).then(closeDialog, report);
   };
   return (
-    <Modal title="Open" description="An example opens as a new project of your own.">
+    <Modal title="Open" description="An example opens as a scratch copy, which you can keep.">
       <section className="choices" aria-label="Your projects">
         <h3 className="caption">Your projects</h3>
         <ul>

@@ -32,7 +32,7 @@ function TextInput(props: { id: string; field: Field; set: (value: Json) => void
   const { id, field, set } = props;
   const [typed, setTyped] = useState<string>();
   const integer = field.kind === "integer";
-  const unsent = integer && typed !== undefined && !isWholeNumber(typed);
+  const unsent = integer && typed !== undefined && typed.trim() !== "" && !isWholeNumber(typed);
   return (
     <>
       <input
@@ -47,6 +47,7 @@ function TextInput(props: { id: string; field: Field; set: (value: Json) => void
         onChange={({ target: { value } }) => {
           setTyped(value);
           if (!integer) set(value);
+          else if (value.trim() === "") set(null);
           else if (isWholeNumber(value)) set(Number(value));
         }}
       />
@@ -54,7 +55,7 @@ function TextInput(props: { id: string; field: Field; set: (value: Json) => void
         <Message
           of={{
             severity: "warning",
-            message: `Type a whole number. Until then it stays ${field.value}.`,
+            message: `Type a whole number. Until then it stays ${field.value ?? "empty"}.`,
           }}
         />
       )}

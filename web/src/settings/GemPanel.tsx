@@ -1,8 +1,9 @@
 import type { Field, Gem } from "@core/commands";
-import { Trash2 } from "lucide-react";
+import { CircleHelp, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { describePhase } from "../canvas/GemNode";
 import { edit } from "../state/edits";
+import { useGemExample, visitExample } from "../state/examples";
 import { useProblems, useQuery, useRead } from "../state/queries";
 import { report, useStore } from "../state/store";
 import { type Commit, CommitInput, IconButton, Labelled } from "../ui/controls";
@@ -22,7 +23,7 @@ function Probes({ gem }: { gem: string }): ReactNode {
   if (!data?.length || error) return null;
   return (
     <footer className="probes">
-      <Messages of={data} />
+      <Messages of={data.map((remark) => ({ ...remark, fix: remark.action }))} />
     </footer>
   );
 }
@@ -48,6 +49,7 @@ function Phase({ gem }: { gem: Gem }): ReactNode {
 export function GemPanel({ gem }: { gem: Gem }): ReactNode {
   const { data: form, error } = useRead("form", { gem: gem.id });
   const help = useStore((state) => state.gemTypes.find(({ type }) => type === gem.type)?.help);
+  const example = useGemExample(gem.type);
   const problems = useProblems().filter((problem) => problem.gem === gem.id);
   const paths = pathsOf(form?.fields ?? []);
   const general = problems.filter(({ setting }) => !setting || !paths.includes(setting));
@@ -60,6 +62,13 @@ export function GemPanel({ gem }: { gem: Gem }): ReactNode {
         name={gem.label}
         onRename={(label) => edit("rename_gem", { gem: gem.id, label })}
       >
+        {example && (
+          <IconButton
+            icon={CircleHelp}
+            label={`Open the ${gem.type} example`}
+            onClick={() => visitExample(example.name)}
+          />
+        )}
         <IconButton
           icon={Trash2}
           label="Delete this gem"

@@ -11,6 +11,7 @@ import { Sidebar } from "../sidebar/Sidebar";
 import { useStore } from "../state/store";
 import { Boundary } from "../ui/Boundary";
 import { Splitter } from "../ui/Splitter";
+import { ExampleBanner } from "./ExampleBanner";
 import { SaveWarning, Toast } from "./Notices";
 import { TopBar } from "./TopBar";
 
@@ -40,6 +41,7 @@ export function Shell(): ReactNode {
     <div className="shell">
       <TopBar />
       <SaveWarning />
+      <ExampleBanner />
       <div className="workspace" key={project}>
         <Sidebar />
         <main>

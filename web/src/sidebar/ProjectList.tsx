@@ -7,33 +7,14 @@ import { select, useStore } from "../state/store";
 import { IconButton } from "../ui/controls";
 import { matches } from "../ui/format";
 import { GemTile } from "../ui/icons";
+import { Section } from "./Section";
 import { splitName, TableItem, tableMatches } from "./TableItem";
-
-interface SectionProps {
-  title: string;
-  /** Shown when the section has nothing in it. */
-  hint: string;
-  action?: ReactNode;
-  children: ReactNode[];
-}
-
-function Section({ title, hint, action, children }: SectionProps): ReactNode {
-  return (
-    <section className="sidebar-section">
-      <header>
-        <h2 className="caption">{title}</h2>
-        {action}
-      </header>
-      {children.length > 0 ? <ul>{children}</ul> : <p className="hint">{hint}</p>}
-    </section>
-  );
-}
 
 export function ProjectList({ search }: { search: string }): ReactNode {
   const { pipelines, tables } = useStore((state) => state.outline);
   const current = useStore((state) => state.pipeline);
   const gems = useStore((state) => state.view.gems);
-  const hint = (otherwise: string): string => (search ? "No match." : otherwise);
+  const hint = (otherwise: string): string | undefined => (search ? undefined : otherwise);
   const items = (kind: Table["kind"]): ReactNode[] =>
     tables
       .filter((table) => table.kind === kind && tableMatches(table, search))
@@ -68,7 +49,7 @@ export function ProjectList({ search }: { search: string }): ReactNode {
           ))}
       </Section>
       {search && (
-        <Section title="Gems in this pipeline" hint="No match.">
+        <Section title="Gems in this pipeline">
           {gems
             .filter((gem) => matches(`${gem.label} ${gem.type} ${gem.summary}`, search))
             .map((gem) => (

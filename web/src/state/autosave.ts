@@ -17,6 +17,16 @@ export function trackSaves(saved: number): void {
   setState({ saving: false, saveError: undefined });
 }
 
+/** Returns the way to carry on with this project after another has been open. */
+export function pauseSaves(): () => void {
+  const saved = lastSaved;
+  const failed = getState().saveError !== undefined;
+  return () => {
+    trackSaves(saved);
+    if (failed) saveSoon();
+  };
+}
+
 async function write(): Promise<void> {
   const { project: id, outline } = getState();
   const saved = Math.max(Date.now(), lastSaved + 1);
@@ -31,6 +41,7 @@ async function write(): Promise<void> {
 }
 
 export function saveSoon(): void {
+  if (getState().scratch) return;
   setState({ saving: true });
   timer ??= window.setTimeout(saveNow, DELAY_MILLISECONDS);
 }

@@ -73,9 +73,9 @@ export function addGem(gem: Omit<Params<"add_gem">, "pipeline">): void {
   setState({ mode: "visual", dockTab: "data" });
 }
 
-export function addGemAfterSelection(type: string): void {
+export function addGemAfterSelection(type: string, macro?: string): void {
   const state = getState();
-  addGem({ type, after: selectedGem(state)?.id, output: state.output });
+  addGem({ type, macro, after: selectedGem(state)?.id, output: state.output });
 }
 
 export function removeSelection(): void {

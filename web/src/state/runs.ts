@@ -8,6 +8,7 @@ async function storeWarehouse(project: string, paths: string[]): Promise<void> {
     rowsVersion: state.rowsVersion + 1,
     warehouseVersion: state.warehouseVersion + 1,
   }));
+  if (getState().scratch) return;
   await saveFiles(project, paths, engine.files).catch((error: unknown) =>
     report(`The local tables could not be saved, so a reload will lose this change. ${error}`),
   );

@@ -19,8 +19,24 @@ export interface Notice {
   message: string;
 }
 
+export interface Example {
+  name: string;
+  title: string;
+  description: string;
+  /** The type of gem that it shows. The larger examples have none. */
+  gem?: string;
+}
+
+/** An example that is open without being stored. `home` is the project that waits behind it. */
+export interface Scratch {
+  example: Example;
+  home?: { id: string; restore: () => void };
+}
+
 export interface State {
   project: string;
+  scratch?: Scratch;
+  examples: Example[];
   gemTypes: GemType[];
   outline: Outline;
   pipeline?: string;
@@ -51,10 +67,11 @@ export interface State {
   offlineReady: boolean;
 }
 
-export const EMPTY_VIEW: View = { gems: [], wires: [], problems: [], phases: [] };
+export const EMPTY_VIEW: View = { gems: [], wires: [], problems: [], phases: [], note: "" };
 
 export const useStore = create<State>(() => ({
   project: "",
+  examples: [],
   gemTypes: [],
   outline: {
     name: "",
@@ -63,6 +80,11 @@ export const useStore = create<State>(() => ({
     schema: "",
     revision: 0,
     pipelines: [],
+    set: "",
+    parameters: [],
+    sets: [],
+    functions: [],
+    macros: [],
     tables: [],
   },
   view: EMPTY_VIEW,
