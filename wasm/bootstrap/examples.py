@@ -12,6 +12,8 @@ import zipfile
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[2] / "assets" / "examples"
+# The rows that tests expect of an example. Users don't get this file.
+RECORDED = "expected.json"
 
 Project = dict[str, bytes]
 
@@ -21,7 +23,9 @@ def read_example(folder: Path) -> Project:
     project = {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in folder.rglob("*")
-        if path.is_file() and path != generator and "__pycache__" not in path.parts
+        if path.is_file()
+        and path not in (generator, folder / RECORDED)
+        and "__pycache__" not in path.parts
     }
     if generator.exists():
         for name, text in runpy.run_path(str(generator))["files"]().items():
@@ -43,7 +47,8 @@ def write_folders(examples: dict[str, Project], out: Path) -> None:
                 # ZipInfo's fixed date keeps the archive, and so browsers' caches, unchanged.
                 archive.writestr(zipfile.ZipInfo(path), contents, zipfile.ZIP_DEFLATED, 9)
         about = json.loads(project["lapidary.json"])
-        index.append({"name": name, "title": about["name"], "description": about["description"]})
+        entry = {"name": name, "title": about["name"], "description": about["description"]}
+        index.append({**entry, "gem": about["gem"]} if "gem" in about else entry)
     (site / "index.json").write_text(json.dumps(index, indent=2) + "\n", encoding="utf-8")
 
 
