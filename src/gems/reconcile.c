@@ -230,10 +230,10 @@ static void build_reconcile(Build *build, Settings settings) {
                     HOLES({"compared", .relation = node_relation(compared, NULL)},
                           {"verdict", .expr = expr_name(arena, NULL, comparison.verdict)})));
     if (get_flag(settings, "stop"))
-        build_assert(build, "failures", query_select_all(arena, node_relation(differences, NULL)),
-                     "CHECK_FAILED",
-                     arena_printf(arena, "%s and %s don't reconcile", build->inputs.at[0].label,
-                                  build->inputs.at[1].label));
+        PUSH(arena, build->assertions,
+             (Assertion){differences, "CHECK_FAILED",
+                         arena_printf(arena, "%s: %s and %s don't reconcile", build->label,
+                                      build->inputs.at[0].label, build->inputs.at[1].label)});
 }
 
 static const char *summarize(Arena *arena, Settings settings) {

@@ -5,7 +5,15 @@ import re
 
 import pytest
 from driving import STATEMENT, run_script, spark_answer
-from examples.recorded import RUNNABLE, opened, read_recorded, result, run_all, write_recorded
+from examples.recorded import (
+    RUNNABLE,
+    opened,
+    pipelines,
+    read_recorded,
+    result,
+    run_all,
+    write_recorded,
+)
 
 
 def leaves_of(spark, script):
@@ -14,21 +22,30 @@ def leaves_of(spark, script):
         if not re.sub(r"--.*", "", statement).strip():
             continue
         frame = spark.sql(statement)
-        if leaf := re.match(r"(?:\s*-- (.*)\n)+(?:WITH|SELECT)\b", statement):
+        leaf = re.match(r"(?:\s*-- (.*)\n)+(?:WITH|SELECT)\b", statement)
+        if leaf and "any rows here are a warning" not in leaf[1]:
             yield result(leaf[1], *spark_answer(frame), is_sorted="\nORDER BY " in statement)
 
 
-def upload(spark, project, table, folder):
-    """Loads a table's sample from the CSV file and the SQL that Lapidary offers for it."""
+def download(project, table):
+    """Saves a table's rows as Lapidary offers them. Gives the file, and the SQL that loads it."""
     files = project.send("table_download", table=table)["files"]
     csv, sql = sorted(files, key=lambda path: path.endswith(".sql"))
-    (folder / csv).write_text(files[csv], encoding="utf-8")
-    run_script(spark, re.sub(rf"'[^'\n]*{re.escape(csv)}'", f"'{folder / csv}'", files[sql]))
+    file = project.folder.parent / csv
+    file.write_text(files[csv], encoding="utf-8")
+    return file, re.sub(rf"'[^'\n]*{re.escape(csv)}'", f"'{file}'", files[sql])
 
 
-def scripts_of(project):
+def scripts_of(name, project):
+    """In their running order. The only change is that a File gem reads its stand-in."""
     files = project.send("export", format="sql")["files"]
-    return [text for path, text in files.items() if path.endswith(".sql")]
+    scripts = [text for path, text in files.items() if path.endswith(".sql")]
+    for gem in (gem for pipeline in pipelines(name) for gem in pipeline["gems"]):
+        if gem["type"] == "File":
+            path = gem["settings"]["path"]
+            stand_in, _ = download(project, gem["settings"]["table"])
+            scripts = [script.replace(f"'{path}'", f"'{stand_in}'") for script in scripts]
+    return scripts
 
 
 @pytest.mark.parametrize("name", RUNNABLE)
@@ -36,8 +53,9 @@ def test_example(name, warehouse, tmp_path):
     with opened(name, tmp_path / "project") as project:
         for table in project.send("outline")["tables"]:
             if table["kind"] == "table" and "rows" in table:
-                upload(warehouse, project, table["id"], tmp_path)
-        scripts = scripts_of(project)
+                _, loader = download(project, table["id"])
+                run_script(warehouse, loader)
+        scripts = scripts_of(name, project)
         # The local run only tells which tables to look at.
         run_all(project)
         written = sorted(table["name"] for table in project.send("stored_tables"))
