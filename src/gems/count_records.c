@@ -1,12 +1,12 @@
 // CountRecords: one row of counts.
-#include "gems/measures.h"
+#include "gems/compose.h"
 
 static void build_count_records(Build *build, Settings settings) {
     Arena *arena = build->arena;
     ExprList columns = get_columns(settings, "columns");
     SelectList counts = {0};
     EACH(column, columns) {
-        const char *name = (*column)->path.at[0];
+        const char *name = input_spelling(build, *column);
         const Hole *holes = HOLES({"column", .expr = *column});
         PUSH(arena, counts,
              select_item(arena, formula(build, "count({column})", holes),

@@ -1,5 +1,5 @@
 // EncodeDecode: text to Base64, hexadecimal or URL escapes, and back.
-#include "gems/measures.h"
+#include "gems/compose.h"
 
 typedef struct {
     const char *format, *encode, *decode, *try_decode;
@@ -32,23 +32,15 @@ static Expr *convert(Settings settings, Expr *column) {
 static void build_encode_decode(Build *build, Settings settings) {
     Arena *arena = build->arena;
     ExprList chosen = get_columns(settings, "columns");
-    FieldList columns = input_columns(build, 0);
     const char *suffix = get_trimmed(settings, "suffix");
     SelectList items = {0};
-    EACH(column, columns)
-        PUSH(arena, items, select_item(arena, expr_name(arena, NULL, column->name), column->name));
-    for (int i = 0; i < chosen.count && !build_failed(build); i++) {
-        int at = field_index(columns, chosen.at[i]->path.at[0]);
-        Expr *converted = convert(settings, chosen.at[i]);
+    EACH(column, chosen) {
+        const char *name = input_spelling(build, *column);
         if (suffix)
-            PUSH(arena, items,
-                 select_item(arena, converted,
-                             arena_printf(arena, "%s%s", columns.at[at].name, suffix)));
-        else
-            items.at[at].expr = converted;
+            name = fresh_name(settings, "suffix", arena_printf(arena, "%s%s", name, suffix));
+        PUSH(arena, items, select_item(arena, convert(settings, *column), name));
     }
-    build_output(build, 0,
-                 build_query(build, "SELECT {items} FROM {in}", HOLES({"items", .items = items})));
+    output_with(build, items);
 }
 
 static const char *summarize(Arena *arena, Settings settings) {

@@ -1,44 +1,45 @@
 // FuzzyMatch: pairs of rows whose texts are nearly the same.
-#include "gems/measures.h"
+#include "gems/compose.h"
 #include "sql/quote.h"
 
 static const char *const sides[] = {"a", "b"};
 
-static Expr *compared_text(Settings settings, int side, Field column) {
+// An input with its working columns, as the join names them.
+typedef struct {
+    Node *rows;
+    const char *text, *number;
+} Side;
+
+// The number is there so that, within one input, a pair comes once and no row meets itself.
+static Side prepare(Settings settings, int input, Field column) {
     Build *build = settings.build;
-    if (column.type->kind != TYPE_STRING)
-        build_fail(settings, side ? "right" : "left", "DATATYPE_MISMATCH",
-                   "%s is %s, not text. Change its type with a Reformat first.",
-                   quote_name(build->arena, column.name), type_sql(build->arena, column.type));
-    return formula(build, get_flag(settings, "loose") ? "lower(trim({text}))" : "{text}",
-                   HOLES({"text", .expr = expr_name(build->arena, sides[side], column.name)}));
-}
-
-// Rounded down, so that only equal texts score 100. Two empty texts have no score.
-static Expr *similarity(Settings settings, ColumnPair texts) {
-    return formula(settings.build,
-                   "100 * (greatest(length({a}), length({b})) - levenshtein({a}, {b}))"
-                   " DIV nullif(greatest(length({a}), length({b})), 0)",
-                   HOLES({"a", .expr = compared_text(settings, 0, texts.left)},
-                         {"b", .expr = compared_text(settings, 1, texts.right)}));
-}
-
-// A number for each row, so that within one input a pair comes once and no row meets itself.
-static Node *number_rows(Build *build, const char *name) {
     Arena *arena = build->arena;
-    FieldList columns = input_columns(build, 0);
-    SortKeyList order = {0};
-    EACH(column, columns)
-        if (type_is_ordered(column->type))
-            PUSH(arena, order,
-                 (SortKey){expr_name(arena, NULL, column->name), .nulls_first = true});
-    SelectItem item = select_item(
-        arena,
-        formula(build, "row_number() OVER (ORDER BY {order})", HOLES({"order", .order = order})),
-        name);
-    return build_step(build, "numbered",
-                      build_query(build, "SELECT *, {number} FROM {in}",
-                                  HOLES({"number", .items = {&item, 1, 0}})));
+    const Node *node = build->inputs.at[input].node;
+    if (column.type->kind != TYPE_STRING)
+        build_fail(settings, input ? "right" : "left", "DATATYPE_MISMATCH",
+                   "%s is %s, not text. Change its type with a Reformat first.",
+                   quote_name(arena, column.name), type_sql(arena, column.type));
+    Expr *text = FORMULA(build, get_flag(settings, "loose") ? "lower(trim({1}))" : "{1}",
+                         expr_name(arena, NULL, column.name));
+    SelectList items = {0};
+    Side side = {.text = column_name(add_hidden(node, &items, text, "_text"))};
+    if (!has_second_input(build)) {
+        FieldList columns = input_columns(build, 0);
+        SortKeyList order = {0};
+        EACH(each, columns)
+            if (type_is_ordered(each->type))
+                PUSH(arena, order,
+                     (SortKey){expr_name(arena, NULL, each->name), .nulls_first = true});
+        Expr *number = over(arena, expr_call(arena, "row_number", NULL), (ExprList){0}, order);
+        side.number = column_name(add_hidden(node, &items, number, "_position"));
+    }
+    side.rows = build_step(build, sides[input], select_with(build, node, items));
+    return side;
+}
+
+static Expr *compare(Arena *arena, const char *sign, const char *left, const char *right) {
+    return expr_call(arena, sign, expr_name(arena, sides[0], left),
+                     expr_name(arena, sides[1], right), NULL);
 }
 
 static SelectList paired_columns(Build *build, Expr *score) {
@@ -63,29 +64,23 @@ static void build_fuzzy_match(Build *build, Settings settings) {
         build_fail(settings, "left", "MISSING_SETTING", "Choose the column of text to compare.");
         return;
     }
-    int least = get_integer(settings, "threshold");
-    if (least < 0 || least > 100)
-        build_fail(settings, "threshold", "INVALID_SETTING", "The similarity runs from 0 to 100.");
-    Expr *score = similarity(settings, texts), *condition = NULL;
+    Expr *least = expr_integer(arena, get_integer_within(settings, "threshold", 0, 100));
+    Side left = prepare(settings, 0, texts.left),
+         right = has_second_input(build) ? prepare(settings, 1, texts.right) : left;
+    // Rounded down, so that only equal texts score 100. Two empty texts have no score.
+    Expr *score =
+        FORMULA(build,
+                "100 * (greatest(length({1}), length({2})) - levenshtein({1}, {2}))"
+                " DIV nullif(greatest(length({1}), length({2})), 0)",
+                expr_name(arena, sides[0], left.text), expr_name(arena, sides[1], right.text));
+    Expr *condition = left.number ? compare(arena, "<", left.number, right.number) : NULL;
     ColumnPairList blocks = get_column_pairs(settings, "blocks");
     EACH(block, blocks)
-        condition = expr_and(arena, condition,
-                             expr_call(arena, "=", expr_name(arena, sides[0], block->left.name),
-                                       expr_name(arena, sides[1], block->right.name), NULL));
-    const Node *left = build->inputs.at[0].node, *right;
-    if (has_second_input(build)) {
-        right = build->inputs.at[1].node;
-    } else {
-        const char *number = spare_column_name(left, "_position");
-        left = right = number_rows(build, number);
-        condition = expr_and(arena, condition,
-                             expr_call(arena, "<", expr_name(arena, sides[0], number),
-                                       expr_name(arena, sides[1], number), NULL));
-    }
-    condition =
-        expr_and(arena, condition, expr_call(arena, ">=", score, expr_integer(arena, least), NULL));
-    Relation *pairs = relation_join(arena, JOIN_INNER, node_relation(left, sides[0]),
-                                    node_relation(right, sides[1]), condition);
+        condition =
+            expr_and(arena, condition, compare(arena, "=", block->left.name, block->right.name));
+    condition = expr_and(arena, condition, expr_call(arena, ">=", score, least, NULL));
+    Relation *pairs = relation_join(arena, JOIN_INNER, node_relation(left.rows, sides[0]),
+                                    node_relation(right.rows, sides[1]), condition);
     build_output(build, 0,
                  build_query(build, "SELECT {columns} FROM {pairs}",
                              HOLES({"columns", .items = paired_columns(build, score)},

@@ -1,6 +1,6 @@
 // Pivot: a column for each listed value of one column. The list is stored, and never read from the
 // rows, so the output keeps its columns whatever the data does.
-#include "gems/measures.h"
+#include "gems/compose.h"
 #include "sql/quote.h"
 
 // More than a reader can use; a column with more values is the wrong one to pivot.
@@ -13,15 +13,6 @@ typedef struct {
 } Heading;
 
 typedef LIST(Heading) HeadingList;
-
-static Expr *typed_value(Settings row, const Type *type, const char *text) {
-    Arena *arena = row.build->arena;
-    Value value = NULL_VALUE;
-    if (value_parse(type, bytes_of(text), &value) != READ_OK)
-        build_fail(row, "value", "INVALID_SETTING", "“%s” is not a value of the type %s.",
-                   text_excerpt(arena, bytes_of(text)), type_sql(arena, type));
-    return expr_literal(arena, type, value);
-}
 
 static bool same_heading(const Heading *a, const Heading *b) {
     return a->value && b->value ? !value_compare(a->value->type, a->value->value, b->value->value)
@@ -43,7 +34,8 @@ static HeadingList read_headings(Settings settings, const Expr *column) {
         const char *text = get_text(row, "value"), *name = get_trimmed(row, "name");
         if (is_chosen(row, "match", "value") && !*text)
             continue;
-        Heading heading = {is_chosen(row, "match", "null") ? NULL : typed_value(row, type, text),
+        Heading heading = {is_chosen(row, "match", "null") ? NULL
+                                                           : get_value_for(row, "value", column),
                            name    ? name
                            : *text ? text
                                    : get_text(row, "match"),
@@ -82,22 +74,19 @@ static Expr *cell(Settings settings, Expr *filter) {
 }
 
 static void check_measure(Settings settings) {
-    Expr *measure = get_column(settings, "measure");
-    if (!measure && !is_chosen(settings, "function", "count_rows"))
-        build_fail(settings, "measure", "MISSING_SETTING",
-                   "Choose the column that fills the cells.");
-    else if (is_chosen(settings, "function", "sum") || is_chosen(settings, "function", "avg"))
+    Expr *measure = is_chosen(settings, "function", "count_rows")
+                        ? NULL
+                        : require_column(settings, "measure", "that fills the cells");
+    if (measure &&
+        (is_chosen(settings, "function", "sum") || is_chosen(settings, "function", "avg")))
         require_number(settings, "measure", measure);
 }
 
 static void build_pivot(Build *build, Settings settings) {
     Arena *arena = build->arena;
-    Expr *column = get_column(settings, "column");
-    if (!column) {
-        build_fail(settings, "column", "MISSING_SETTING",
-                   "Choose the column whose values become columns.");
+    Expr *column = require_column(settings, "column", "whose values become columns");
+    if (!column)
         return;
-    }
     HeadingList headings = read_headings(settings, column);
     if (!headings.count)
         build_fail(settings, "values", "MISSING_SETTING", "List the values that get a column.");

@@ -1,6 +1,6 @@
 // Reconcile: compares two inputs, by their totals or row by row. It stacks them and groups the
 // result, rather than joining them, so NULL keys match and duplicate keys multiply nothing.
-#include "gems/measures.h"
+#include "gems/compose.h"
 #include "sql/coerce.h"
 #include "sql/quote.h"
 
@@ -162,15 +162,11 @@ static Node *side_by_side(const Comparison *comparison) {
 
 // NULL for none.
 static Expr *read_tolerance(Settings settings) {
-    Build *build = settings.build;
-    Expr *number = get_expression(settings, "tolerance");
-    if (!number || build_failed(build))
-        return NULL;
-    const char *text = get_trimmed(settings, "tolerance");
-    if (number->kind != EXPR_LITERAL || text[strspn(text, "0123456789.")])
-        build_fail(settings, "tolerance", "INVALID_SETTING",
-                   "The tolerance must be a number from 0 up, such as 0.01.");
-    return text[strspn(text, "0.")] ? number : NULL;
+    double tolerance;
+    Expr *number = get_number(settings, "tolerance", &tolerance);
+    if (tolerance < 0)
+        build_fail(settings, "tolerance", "INVALID_SETTING", "The tolerance can't be negative.");
+    return tolerance > 0 ? number : NULL;
 }
 
 // Adds the figure's columns, and returns the condition that its two sides agree.

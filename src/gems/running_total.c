@@ -1,5 +1,5 @@
 // RunningTotal: adds up columns row by row.
-#include "gems/measures.h"
+#include "gems/compose.h"
 
 static void build_running_total(Build *build, Settings settings) {
     Arena *arena = build->arena;
@@ -8,23 +8,26 @@ static void build_running_total(Build *build, Settings settings) {
     SelectList totals = {0};
     EACH(column, columns) {
         require_number(settings, "columns", *column);
-        Expr *total = formula(build,
-                              "coalesce(sum({column}) OVER (PARTITION BY {groups} ORDER BY {order} "
-                              "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW), 0)",
-                              HOLES({"column", .expr = *column},
-                                    {"groups", .exprs = get_columns(settings, "group_by")},
-                                    {"order", .order = required_sort_keys(settings, "order")}));
-        const char *name =
-            arena_printf(arena, "%s%s", get_text(settings, "prefix"), (*column)->path.at[0]);
+        Expr *sum = over_rows_so_far(arena, expr_call(arena, "sum", *column, NULL),
+                                     get_columns(settings, "group_by"),
+                                     required_sort_keys(settings, "order"));
+        Expr *total = FORMULA(build, "coalesce({1}, 0)", sum);
+        const char *name = arena_printf(arena, "%s%s", get_text(settings, "prefix"),
+                                        input_spelling(build, *column));
         PUSH(arena, totals, select_item(arena, total, unique_name(&taken, name)));
     }
-    build_output(
-        build, 0,
-        build_query(build, "SELECT *, {totals} FROM {in}", HOLES({"totals", .items = totals})));
+    output_with(build, totals);
+}
+
+static void probe(Build *build, Settings settings, const Prober *prober) {
+    (void)build;
+    if (get_names(settings, "columns").count)
+        warn_of_ties(settings, prober, get_columns(settings, "group_by"),
+                     get_sort_keys(settings, "order"));
 }
 
 static const char *summarize(Arena *arena, Settings settings) {
-    return summarize_per_group(arena, names_join(arena, get_names(settings, "columns"), ", "),
+    return summarize_per_group(arena, summarize_names(settings, "columns"),
                                get_names(settings, "group_by"));
 }
 
@@ -42,11 +45,11 @@ const GemType running_total_gem = {
             {"columns", "Add up", SETTING_COLUMNS, "NULL counts as 0."},
             {"group_by", "Start again for each", SETTING_COLUMNS,
              .placeholder = "Nothing: one total throughout"},
-            {"order", "Sorted by", SETTING_LIST, "Without a key here, an earlier OrderBy decides.",
-             .fields = sort_key_fields, .add_label = "Add sort key"},
+            ORDER_SETTING(),
             {"prefix", "Start the new names with", SETTING_TEXT, .initial = "running_"},
             {0},
         },
     .build = build_running_total,
     .summarize = summarize,
+    .probe = probe,
 };

@@ -29,8 +29,7 @@ static const Type *widest_type(Settings settings, ExprList columns) {
     return widest;
 }
 
-static const char *column_name(Settings settings, const char *key, const char *automatic,
-                               Map *taken) {
+static const char *new_name(Settings settings, const char *key, const char *automatic, Map *taken) {
     const char *name = get_trimmed(settings, key);
     return name ? name : unique_name(taken, automatic);
 }
@@ -49,8 +48,8 @@ static void build_unpivot(Build *build, Settings settings) {
         unique_name(&taken, (*key)->path.at[0]);
         (*key)->path = expr_name(arena, "wide", (*key)->path.at[0])->path;
     }
-    const char *label = column_name(settings, "name_column", "name", &taken),
-               *value = column_name(settings, "value_column", "value", &taken);
+    const char *label = new_name(settings, "name_column", "name", &taken),
+               *value = new_name(settings, "value_column", "value", &taken);
     if (same_name(label, value))
         build_fail(settings, "value_column", "COLUMN_ALREADY_EXISTS",
                    "The two new columns need different names.");

@@ -1,22 +1,15 @@
 // WeightedAverage: an average in which some rows count for more than others.
-#include "gems/measures.h"
+#include "gems/compose.h"
 #include "sql/coerce.h"
-
-static Expr *required_number(Settings settings, const char *key, const char *request) {
-    Expr *column = get_column(settings, key);
-    if (column)
-        require_number(settings, key, column);
-    else
-        build_fail(settings, key, "MISSING_SETTING", "%s", request);
-    return column;
-}
 
 static void build_weighted_average(Build *build, Settings settings) {
     Arena *arena = build->arena;
-    Expr *value = required_number(settings, "value", "Choose the column to average."),
-         *weight = required_number(settings, "weight", "Choose the column that holds the weights.");
+    Expr *value = require_column(settings, "value", "to average"),
+         *weight = require_column(settings, "weight", "that holds the weights");
     if (build_failed(build))
         return;
+    require_number(settings, "value", value);
+    require_number(settings, "weight", weight);
     // A product of two integers soon overflows.
     const Type *type = picked_type(build, 0, value);
     bool are_integers = is_integral(type) && is_integral(picked_type(build, 0, weight));
@@ -27,8 +20,9 @@ static void build_weighted_average(Build *build, Settings settings) {
                .expr = are_integers ? expr_cast(arena, value, decimal_for(arena, type)) : value},
               {"value", .expr = value}, {"weight", .expr = weight}));
     const char *name = get_trimmed(settings, "name");
-    SelectItem item = select_item(
-        arena, average, name ? name : arena_printf(arena, "weighted_%s", value->path.at[0]));
+    SelectItem item =
+        select_item(arena, average,
+                    name ? name : arena_printf(arena, "weighted_%s", input_spelling(build, value)));
     build_output(build, 0,
                  build_query(build, "SELECT {keys}, {average} FROM {in} GROUP BY {keys}",
                              HOLES({"keys", .exprs = get_columns(settings, "group_by")},

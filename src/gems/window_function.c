@@ -1,11 +1,9 @@
 // WindowFunction: adds columns that look at the other rows of each row's group.
-#include "gems/measures.h"
+#include "gems/compose.h"
 #include "sql/function.h"
 
 static Bound offset_bound(Settings settings, const char *key, BoundKind kind) {
-    int offset = get_integer(settings, key);
-    if (offset < 0)
-        build_fail(settings, key, "INVALID_SETTING", "This can't be negative.");
+    int offset = get_integer_within(settings, key, 0, INT32_MAX);
     if (!offset)
         return (Bound){BOUND_CURRENT_ROW};
     Expr *amount = expr_integer(settings.build->arena, offset);
@@ -61,11 +59,9 @@ static bool counts(Settings row, const char *key) {
 }
 
 static Expr *positive(Settings row, const char *key) {
-    if (!counts(row, key))
-        return NULL;
-    if (get_integer(row, key) < 1)
-        build_fail(row, key, "INVALID_SETTING", "This must be at least 1.");
-    return expr_integer(row.build->arena, get_integer(row, key));
+    return counts(row, key)
+               ? expr_integer(row.build->arena, get_integer_within(row, key, 1, INT32_MAX))
+               : NULL;
 }
 
 // NULL for a row that is not filled in yet.
@@ -111,6 +107,14 @@ static void build_window_function(Build *build, Settings settings) {
     build_output(
         build, 0,
         build_query(build, "SELECT *, {items} FROM {in}", HOLES({"items", .items = items})));
+}
+
+// Ranks, and totals over whole groups, are the same however ties fall.
+static void probe(Build *build, Settings settings, const Prober *prober) {
+    const Checked *query = build->outputs[0] ? build->outputs[0]->query : NULL;
+    if (query && query->marks & MARK_TIES)
+        warn_of_ties(settings, prober, get_columns(settings, "group_by"),
+                     get_sort_keys(settings, "order"));
 }
 
 static const char *summarize(Arena *arena, Settings settings) {
@@ -169,10 +173,8 @@ const GemType window_function_gem = {
     .order = ORDER_USED_AND_KEPT,
     .settings =
         (const Setting[]){
-            {"group_by", "For each group of", SETTING_COLUMNS,
-             .placeholder = "Nothing: all rows together"},
-            {"order", "Sorted by", SETTING_LIST, "Without a key here, an earlier OrderBy decides.",
-             .fields = sort_key_fields, .add_label = "Add sort key"},
+            GROUP_BY_SETTING(),
+            ORDER_SETTING(),
             {"functions", "New columns", SETTING_LIST, .fields = function_fields,
              .add_label = "Add column"},
             {"frame", "Rows to look at", SETTING_CHOICE,
@@ -193,4 +195,5 @@ const GemType window_function_gem = {
         },
     .build = build_window_function,
     .summarize = summarize,
+    .probe = probe,
 };

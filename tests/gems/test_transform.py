@@ -8,8 +8,20 @@ from urllib.parse import quote_plus
 
 import pytest
 from driver import CommandError, unordered
+from test_any_settings import CANDIDATES, COLUMNS, ROWS, fill_in, rows_or_refusal
 
 DAYS = "shop,day,net sales\na,1,10\na,2,\na,4,30\nb,1,\nb,2,5\n,1,7\n"
+ONE_INPUT = [
+    "WindowFunction",
+    "RunningTotal",
+    "WeightedAverage",
+    "CountRecords",
+    "Pivot",
+    "Unpivot",
+    "DynamicSelect",
+    "EncodeDecode",
+]
+TWO_INPUTS = ["Intersect", "Except", "UnionByName", "Reconcile"]
 BY_DAY = [{"column": "day"}]
 
 
@@ -18,10 +30,6 @@ def refusal(project, gem):
     with pytest.raises(CommandError) as raised:
         project.rows(gem)
     return raised.value.problem["class"]
-
-
-def names(project, gem):
-    return [name for name, _ in project.columns(gem)]
 
 
 def added(project, gem):
@@ -109,6 +117,17 @@ def test_running_total_goes_row_by_row_through_ties_and_says_so(project):
     assert preview["may_differ"]
 
 
+def test_ties_are_reported_only_where_they_matter(project):
+    days = project.source("days", DAYS)
+    total = project.gem("RunningTotal", days, columns=["net sales"], order=BY_DAY)
+    window = project.gem("WindowFunction", days, functions=[{}], order=BY_DAY)
+    for gem in (total, window):
+        assert "leaves 2 ties" in project.send("probe", gem=gem)[0]["message"]
+    project.set(total, group_by=["shop"])
+    project.set(window, functions=[{"function": "rank"}])
+    assert project.send("probe", gem=total) == project.send("probe", gem=window) == []
+
+
 def test_weighted_average(project):
     csv = "g,v,w\na,10,1\na,20,3\na,,96\nb,1,2\nb,5,-2\nc,1,\nd,2000000000,2000000000\n"
     rows = project.source("rows", csv, "g STRING, v INT, w INT")
@@ -132,7 +151,7 @@ def test_pivot_offers_values_and_stops_at_unlisted_ones(project):
     gem = project.gem("Pivot", rows, group_by=["k"], column="v", measure="n")
     (offer,) = project.send("probe", gem=gem)
     project.send(**offer["action"]["request"])
-    assert names(project, gem) == ["k", "empty", "EU", "eu_2", "it's", "k_2", "null"]
+    assert project.names(gem) == ["k", "empty", "EU", "eu_2", "it's", "k_2", "null"]
     assert unordered(project.rows(gem)) == [
         ["1", None, "1", "2", None, None, "4"],
         ["2", "8", None, None, "32", "16", None],
@@ -170,7 +189,7 @@ def test_pivot_offers_no_more_than_it_can_hold(project):
 def test_unpivot_widens_and_drops_nulls(project):
     rows = project.source("rows", "name,value,q 2,note\nx,1,2.50,007\ny,,0.25,\n")
     gem = project.gem("Unpivot", rows, keys=["name"], columns=["value", "q 2"])
-    assert names(project, gem) == ["name", "name_2", "value"]
+    assert project.names(gem) == ["name", "name_2", "value"]
     kept = [["x", "q 2", "2.50"], ["x", "value", "1.00"], ["y", "q 2", "0.25"]]
     assert unordered(project.rows(gem)) == kept
     project.set(gem, keep_nulls=True)
@@ -182,9 +201,9 @@ def test_unpivot_widens_and_drops_nulls(project):
 def test_dynamic_select(project):
     rows = project.source("rows", "id,net_eur,day,ok,label\n1,2.50,2025-01-01,true,x\n")
     gem = project.gem("DynamicSelect", rows, decimals=True, dates=True)
-    assert names(project, gem) == ["net_eur", "day"]
+    assert project.names(gem) == ["net_eur", "day"]
     project.set(gem, action="drop")
-    assert names(project, gem) == ["id", "ok", "label"]
+    assert project.names(gem) == ["id", "ok", "label"]
     rule = "column_position = 1 OR column_name LIKE '%eur' OR column_type = 'STRING' OR NULL"
     project.set(gem, action="keep", by="condition", condition=rule)
     assert project.rows(gem) == [["1", "2.50", "x"]]
@@ -203,7 +222,7 @@ def test_fuzzy_match_within_one_input_gives_each_pair_once(project):
     csv = 'name,city\nkitten,a\n Kitten,b\nmitten,a\nmitten,a\nsitting,a\n,a\n,a\n"",a\n"",a\n'
     rows = project.source("rows", csv)
     gem = project.gem("FuzzyMatch", rows, left="name", threshold=83)
-    assert names(project, gem) == ["name", "city", "name_2", "city_2", "similarity"]
+    assert project.names(gem) == ["name", "city", "name_2", "city_2", "similarity"]
     assert Counter(row[4] for row in project.rows(gem)) == {"100": 2, "83": 4}
     project.set(gem, blocks=pairs("city"))
     assert Counter(row[4] for row in project.rows(gem)) == {"100": 1, "83": 2}
@@ -263,6 +282,12 @@ def test_set_operations_agree_with_counting(project, seed):
         assert Counter(row[1] for row in project.rows(gem)) == expected
 
 
+@pytest.mark.parametrize("kind", ["Intersect", "Except"])
+def test_set_operations_need_columns_that_line_up(project, kind):
+    gem = project.gem(kind, project.values("a, b", "(1, 2)"), project.values("a", "(1)"))
+    assert project.error(gem).startswith("NUM_COLUMNS_MISMATCH")
+
+
 def test_union_by_name(project):
     first = project.source("first", "a,b\n1,x\n")
     second = project.source("second", "c,B\n2025-01-01,y\n2025-01-01,y\n")
@@ -294,7 +319,7 @@ def test_reconcile_row_by_row(project):
     project.set(gem, tolerance="0.01")
     assert {row[0] for row in project.rows(gem, "differences")} == set("3456")
     project.set(gem, values=[])
-    assert names(project, gem)[4:] == ["memo_1", "memo_2"]
+    assert project.names(gem)[4:] == ["memo_1", "memo_2"]
     for tolerance in ["-1", "amount", "1e3"]:
         project.set(gem, tolerance=tolerance)
         assert refusal(project, gem) == "INVALID_SETTING"
@@ -323,3 +348,31 @@ def test_reconcile_as_a_check_fails_two_empty_inputs(project, settings):
     assert "empty" in project.rows(gem, "differences")[0]
     assert [problem["class"] for problem in project.run()["problems"]] == ["CHECK_FAILED"]
     assert "match" in project.query("SELECT * FROM main.default.proof")[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_forms_filled_at_random(project, seed, monkeypatch):
+    """A gem refuses in plain words, or its printed SQL gives the rows that it shows."""
+    monkeypatch.setitem(CANDIDATES, "column", [""])  # for a picker whose input is not there
+    chance = random.Random(seed)
+    source = project.values(", ".join(f"`{name}`" for name in COLUMNS), ROWS)
+    plain = project.gem("DynamicSelect", source, action="drop", others=True)
+    inputs = [
+        project.gem("OrderBy", source, keys=[{"column": "n"}]),
+        project.gem("OrderBy", plain, keys=[{"column": "n"}]),
+        project.gem("Filter", plain, condition="FALSE"),
+    ]
+    kinds = (
+        dict.fromkeys(ONE_INPUT, (1,)) | dict.fromkeys(TWO_INPUTS, (2,)) | {"FuzzyMatch": (1, 2)}
+    )
+    compared = 0
+    for kind in [*kinds] * 3:
+        gem = project.gem(kind, *chance.choices(inputs, [1, 3, 1], k=chance.choice(kinds[kind])))
+        fill_in(project, gem, chance)
+        rows = rows_or_refusal(project, gem)
+        if rows is not None:
+            sql = project.send("gem_sql", gem=gem)["sql"]
+            assert unordered(project.query(sql)) == unordered(rows), sql
+            compared += 1
+        project.send("remove", gems=[gem])
+    assert compared > len(kinds) / 2
