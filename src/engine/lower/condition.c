@@ -62,7 +62,8 @@ Filter lower_filter(Lowering *lowering, ExprList conjuncts, bool joins) {
         bool links = is_free && is_link(lowering, *conjunct);
         const char *text =
             links ? lower_link(lowering, *conjunct) : lower_truth(lowering, *conjunct, false).text;
-        bool is_late = lowering->risks > risks ? !(links && joins) : is_guarded && !is_free;
+        bool is_late =
+            lowering->risks > risks ? !(links && (joins || !is_guarded)) : is_guarded && !is_free;
         is_guarded |= is_late;
         if (!is_late)
             PUSH(arena, early, text);

@@ -80,6 +80,8 @@ const char *spare_operands(Lowering *lowering, const Expr *call, NameList operan
 const char *join_balanced(Lowering *lowering, NameList texts, const char *word);
 
 // subquery.c
+// `unknown` is what it gives in place of NULL.
+const char *lower_in(Lowering *lowering, const Expr *expr, bool unknown);
 Sql lower_subquery(Lowering *lowering, const Expr *expr);
 
 // aggregate.c
@@ -101,6 +103,12 @@ const char *filter_clause(Lowering *lowering, const char *keyword, Filter filter
 // relation.c
 // What follows FROM.
 const char *lower_relation(Lowering *lowering, const Relation *relation);
+// Moves equalities on computed values from a filter to the joins that can look them up.
+const Relation *absorb_links(Lowering *lowering, const Relation *from, ExprList *conjuncts);
+// For a correlated query's FROM: replaces computed keys in the filter by columns to store with it.
+ColumnList correlation_keys(Lowering *lowering, const Relation *from, ExprList conjuncts);
+// The relation as one item of a FROM clause, with `keys` as further columns.
+const char *lower_side(Lowering *lowering, const Relation *side, ColumnList keys);
 // A call of a table-valued function, whose rows are the structs in `array`.
 const char *lower_unnest(Lowering *lowering, ColumnList columns, const Type *type,
                          const char *array);

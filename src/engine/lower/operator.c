@@ -63,8 +63,7 @@ Sql lower_truth(Lowering *lowering, const Expr *expr, bool negated) {
         return (Sql){arena_printf(arena, "(NOT %s)",
                                   lower_truth(lowering, expr->args.at[0], !negated).text)};
     if (expr->kind == EXPR_IN_QUERY)
-        return (Sql){
-            arena_printf(arena, "coalesce(%s,%d)", lower_subquery(lowering, expr).text, negated)};
+        return (Sql){lower_in(lowering, expr, negated)};
     return lower_expression(lowering, expr);
 }
 

@@ -72,8 +72,7 @@ static bool depends_on_others(Lowering *lowering, const Relation *relation) {
            (relation->kind == RELATION_JOIN && lowering->is_correlated);
 }
 
-// The relation as one item of a FROM clause, with `keys` as further columns.
-static const char *lower_side(Lowering *lowering, const Relation *side, ColumnList keys) {
+const char *lower_side(Lowering *lowering, const Relation *side, ColumnList keys) {
     Arena *arena = lowering->arena;
     bool depends = depends_on_others(lowering, side);
     if (side->is_lateral && depends)
@@ -118,6 +117,17 @@ static int belongs_to(Lowering *lowering, const Expr *expr, const Relation *side
     return !used.count ? -1 : own == used.count ? 1 : own ? -1 : 0;
 }
 
+// Whether the conjunct equates that operand, computed from the side alone, with a value from
+// elsewhere.
+static bool is_computed_key(Lowering *lowering, const Expr *conjunct, int index,
+                            const Relation *side) {
+    if (side->is_lateral || (!expr_is_call(conjunct, "=") && !expr_is_call(conjunct, "<=>")))
+        return false;
+    const Expr *key = conjunct->args.at[index], *other = conjunct->args.at[1 - index];
+    return skip_free_casts(key)->kind != EXPR_COLUMN && belongs_to(lowering, key, side) == 1 &&
+           belongs_to(lowering, other, side) == 0;
+}
+
 // The key, computed only for rows that pass the side's own conditions before `link`.
 static Expr *guarded_key(Lowering *lowering, ExprList conjuncts, Expr **link, const Relation *side,
                          Expr *key) {
@@ -138,13 +148,9 @@ static ColumnList extract_keys(Lowering *lowering, ExprList conjuncts, const Rel
     Arena *arena = lowering->arena;
     ColumnList keys = {0};
     EACH(conjunct, conjuncts) {
-        if (side->is_lateral || (!expr_is_call(*conjunct, "=") && !expr_is_call(*conjunct, "<=>")))
-            continue;
         ExprList args = (*conjunct)->args;
         for (int i = 0; i < 2; i++) {
-            if (skip_free_casts(args.at[i])->kind == EXPR_COLUMN ||
-                belongs_to(lowering, args.at[i], side) != 1 ||
-                belongs_to(lowering, args.at[1 - i], side) != 0)
+            if (!is_computed_key(lowering, *conjunct, i, side))
                 continue;
             PUSH(
                 arena, keys,
@@ -157,14 +163,48 @@ static ColumnList extract_keys(Lowering *lowering, ExprList conjuncts, const Rel
     return keys;
 }
 
+ColumnList correlation_keys(Lowering *lowering, const Relation *from, ExprList conjuncts) {
+    return lowering->is_correlated && !depends_on_others(lowering, from)
+               ? extract_keys(lowering, conjuncts, from)
+               : (ColumnList){0};
+}
+
+const Relation *absorb_links(Lowering *lowering, const Relation *from, ExprList *conjuncts) {
+    Arena *arena = lowering->arena;
+    if (from->kind != RELATION_JOIN || from->join == JOIN_RIGHT || from->join == JOIN_FULL)
+        return from;
+    Relation *join = CLONE(arena, from);
+    ExprList rest = {0}, guards = {0};
+    bool is_inner = from->join == JOIN_INNER || from->join == JOIN_CROSS;
+    EACH(each, *conjuncts) {
+        Expr *conjunct = *each;
+        bool links = is_inner && belongs_to(lowering, conjunct, from) == 1 &&
+                     (is_computed_key(lowering, conjunct, 0, from->right) ||
+                      is_computed_key(lowering, conjunct, 1, from->right));
+        if (links || (is_inner && belongs_to(lowering, conjunct, from->right) == 1))
+            PUSH(arena, guards, conjunct);
+        if (!links) {
+            PUSH(arena, rest, conjunct);
+            continue;
+        }
+        // The side's own earlier conditions come along, to guard the key.
+        EACH(moved, guards)
+            join->condition = expr_and(arena, join->condition, *moved);
+        guards.count = 0;
+    }
+    *conjuncts = rest;
+    join->left = (Relation *)absorb_links(lowering, from->left, conjuncts);
+    return join;
+}
+
 // CROSS JOIN tells SQLite to keep our order of tables, and so the left side's order of rows.
-// Tables that are merely listed are left for it to order.
-static const char *join_word(const Relation *join) {
+// Tables that are merely listed, or that an outer row may narrow, are left for it to order.
+static const char *join_word(const Lowering *lowering, const Relation *join) {
     if (join->join == JOIN_FULL)
         return " FULL JOIN ";
     if (join->join == JOIN_LEFT || join->join == JOIN_RIGHT || join->right->is_outer)
         return " LEFT JOIN ";
-    return join->is_comma ? " JOIN " : " CROSS JOIN ";
+    return join->is_comma || lowering->is_correlated ? " JOIN " : " CROSS JOIN ";
 }
 
 static int table_count(const Relation *relation) {
@@ -186,7 +226,8 @@ static const char *lower_join(Lowering *lowering, const Relation *join) {
     const char *condition = filter_clause(lowering, only_tests ? "WHERE" : "ON",
                                           lower_filter(lowering, conjuncts, true));
     const char *right = lower_side(lowering, second, keys);
-    bool may_be_looked_up = join->is_comma && first->kind != RELATION_JOIN;
+    bool may_be_looked_up =
+        (join->is_comma || lowering->is_correlated) && first->kind != RELATION_JOIN;
     bool is_full = !join->is_comma && table_count(first) % MOST_JOINED == 0;
     const char *left = may_be_looked_up || is_full ? lower_side(lowering, first, (ColumnList){0})
                                                    : lower_relation(lowering, first);
@@ -195,7 +236,7 @@ static const char *lower_join(Lowering *lowering, const Relation *join) {
                             "(SELECT %s FROM %s WHERE %sEXISTS (SELECT 1 FROM %s%s)" BARRIER ")",
                             list_text(lowering, kept), left, join->join == JOIN_ANTI ? "NOT " : "",
                             right, condition);
-    return arena_printf(arena, "%s%s%s%s", left, join_word(join), right, condition);
+    return arena_printf(arena, "%s%s%s%s", left, join_word(lowering, join), right, condition);
 }
 
 const char *lower_relation(Lowering *lowering, const Relation *relation) {

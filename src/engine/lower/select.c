@@ -151,6 +151,9 @@ static const char *lower_input(Lowering *lowering, const Query *query, const Lay
     ExprList conjuncts = {0};
     if (layer->filter)
         expr_collect_conjuncts(arena, layer->filter, &conjuncts);
+    from = joins ? absorb_links(lowering, from, &conjuncts) : from;
+    ColumnList keys =
+        from && !joins ? correlation_keys(lowering, from, conjuncts) : (ColumnList){0};
     Filter filter = lower_filter(lowering, conjuncts, joins);
     if (joins && filter.late) {
         // The join is a guard too: what may fail sees only the rows that it kept.
@@ -170,6 +173,7 @@ static const char *lower_input(Lowering *lowering, const Query *query, const Lay
                                       lower_expression(lowering, call).text));
     }
     const char *rows = layer->below ? lower_below(lowering, query, layer->below)
+                       : keys.count ? lower_side(lowering, from, keys)
                        : from       ? lower_relation(lowering, from)
                                     : "(SELECT 1)";
     return arena_printf(arena, " FROM %s%s%s", rows, generated,

@@ -8,17 +8,36 @@ static const char *comparable(Lowering *lowering, const Expr *expr) {
     return is_nested(expr->type) ? lower_normal(lowering, expr->type, text) : text;
 }
 
-static const char *lower_in(Lowering *lowering, const Expr *expr) {
+static const char *select_rows(Lowering *lowering, const void *query) {
+    return lower_query(lowering, query, ((const Query *)query)->columns);
+}
+
+// To tell NULL from false for several columns, SQLite reads every row at each miss. As a condition
+// it need not, so that form serves wherever the difference can't show.
+const char *lower_in(Lowering *lowering, const Expr *expr, bool unknown) {
     Arena *arena = lowering->arena;
+    const Query *query = expr->query;
     NameList left = {0}, right = {0};
+    bool checks_first = unknown && expr->args.count > 1 && !query->outer.count;
     for (int i = 0; i < expr->args.count; i++) {
+        checks_first &= expr_as_written(expr->args.at[i])->kind == EXPR_COLUMN;
         PUSH(arena, left, comparable(lowering, expr->args.at[i]));
-        lowering->computed[expr->query->columns.at[i]->id] = true;
+        lowering->computed[query->columns.at[i]->id] = true;
         PUSH(arena, right, comparable(lowering, expr->probes.at[i]));
     }
-    return arena_printf(arena, "(%s) IN (SELECT %s FROM (%s))", names_join(arena, left, ","),
-                        names_join(arena, right, ","),
-                        lower_query(lowering, expr->query, expr->query->columns));
+    const char *rows = checks_first ? staged(lowering, query->columns, select_rows, query)
+                                    : arena_printf(arena, "(%s)", select_rows(lowering, query));
+    const char *test =
+        arena_printf(arena, "(%s) IN (SELECT %s FROM %s)", names_join(arena, left, ","),
+                     names_join(arena, right, ","), rows);
+    if (!checks_first)
+        return arena_printf(arena, unknown ? "coalesce(%s,1)" : "CASE WHEN %s THEN 1 ELSE 0 END",
+                            test);
+    return arena_printf(arena,
+                        "CASE WHEN %s IS NULL OR EXISTS (SELECT 1 FROM %s WHERE %s IS NULL) THEN "
+                        "coalesce(%s,1) WHEN %s THEN 1 ELSE 0 END",
+                        names_join(arena, left, " IS NULL OR "), rows,
+                        names_join(arena, right, " IS NULL OR "), test, test);
 }
 
 static const char *select_value(Lowering *lowering, const void *context) {
@@ -63,8 +82,6 @@ static const char *remembered(Lowering *lowering, const Expr *expr, const char *
 
 Sql lower_subquery(Lowering *lowering, const Expr *expr) {
     const Query *query = expr->query;
-    if (expr->kind == EXPR_IN_QUERY)
-        return (Sql){lower_in(lowering, expr)};
     const char *text = expr->kind == EXPR_EXISTS
                            ? arena_printf(lowering->arena, "EXISTS (%s)",
                                           lower_query(lowering, query, query->columns))

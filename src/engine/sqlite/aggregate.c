@@ -51,6 +51,13 @@ static bool takes_row(Site *site, sqlite3_value **values) {
     return !site_read_arguments(site, values) || site->call.implementation->traits & SEES_NULLS;
 }
 
+// Taking a FLOAT or DOUBLE back out would not restore the digits that it rounded away, and a try_
+// form can't take back its failure.
+static bool can_unstep(const Call *call) {
+    return call->implementation->unstep && !is_floating(call->type) &&
+           !(call->implementation->traits & NULL_ON_FAILURE);
+}
+
 static void leave(sqlite3_context *context, Site *site, Group *group) {
     group->failed = site->call.failed;
     if (failed(site->call.error))
@@ -64,7 +71,7 @@ static void step(sqlite3_context *context, int count, sqlite3_value **values) {
     if (!group || (!takes_row(site, values) && !site->range) ||
         (site->is_distinct && is_repeat(site, group)))
         return;
-    if (site->range || (site->slides && !call->implementation->unstep)) {
+    if (site->range || (site->slides && !can_unstep(call))) {
         Value *row = NEW_ARRAY(&group->row_memory, Value, count);
         for (int i = 0; i < count; i++) {
             const Type *type =
@@ -86,7 +93,7 @@ static void unstep(sqlite3_context *context, int count, sqlite3_value **values) 
     Group *group = enter(context, site);
     if (!group || (!site->range && !takes_row(site, values)))
         return;
-    if (site->call.implementation->unstep && !site->range) {
+    if (can_unstep(&site->call) && !site->range) {
         site->call.implementation->unstep(&site->call, group->state, site->args);
     } else {
         group->first_row++;
@@ -145,6 +152,20 @@ static void cover_range(Site *site, Group *group) {
     cover(site, group, low, MAX(low, high));
 }
 
+// first and last need only as many rows from their end of the frame as it takes to find a value.
+static void cover_frame(Site *site, Group *group) {
+    Call *call = &site->call;
+    bool is_first = expr_is_call(call->expr, "first"), is_last = expr_is_call(call->expr, "last");
+    bool may_skip = call->expr->ignore_nulls || call->count > 1;
+    int low = group->first_row, high = group->rows.count;
+    for (int span = 1; (is_first || is_last) && span < high - low; span *= 2) {
+        cover(site, group, is_first ? low : high - span, is_first ? low + span : high);
+        if (!may_skip || !call->implementation->result(call, group->state).is_null)
+            return;
+    }
+    cover(site, group, low, high);
+}
+
 static void give_result(sqlite3_context *context) {
     Site *site = sqlite3_user_data(context);
     Group *group = enter(context, site);
@@ -155,7 +176,7 @@ static void give_result(sqlite3_context *context) {
     if (site->range)
         cover_range(site, group);
     else if (group->is_stale)
-        cover(site, group, group->first_row, group->rows.count);
+        cover_frame(site, group);
     site_return(site, context,
                 group->failed ? NULL_VALUE
                               : site->call.implementation->result(&site->call, group->state));

@@ -69,6 +69,13 @@ static const Type *resolve_bitwise(Checker *checker, Expr *call) {
     return type->kind == TYPE_NULL ? type_of(TYPE_INT) : type;
 }
 
+static const Type *resolve_shift(Checker *checker, Expr *call) {
+    Expr *number = (Expr *)expr_as_written(call->args.at[0]);
+    call->args.at[0] =
+        number->type->kind == TYPE_BIGINT ? number : coerce(checker, number, type_of(TYPE_INT));
+    return call->args.at[0]->type;
+}
+
 static const Type *resolve_subscript(Checker *checker, Expr *call) {
     const Type *base = call->args.at[0]->type;
     Expr **key = &call->args.at[1];
@@ -93,10 +100,10 @@ static const Type *resolve_subscript(Checker *checker, Expr *call) {
             .resolve = resolve_bitwise, .symbol = spelling, .precedence = level \
     }
 
-#define SHIFT(spelling, alias, text)                                                         \
-    {                                                                                        \
-        spelling, "int, int -> int | bigint, int -> bigint", text, alias "(12, 2)", {alias}, \
-            .symbol = spelling, .precedence = PRECEDENCE_SHIFT                               \
+#define SHIFT(spelling, alias, text)                                                     \
+    {                                                                                    \
+        spelling, "numeric, int -> ?", text, alias "(12, 2)", {alias},                   \
+            .resolve = resolve_shift, .symbol = spelling, .precedence = PRECEDENCE_SHIFT \
     }
 
 static const Function rows[] = {
