@@ -29,6 +29,9 @@ typedef int Verb(Cli *cli);
 
 Verb verb_new, verb_examples, verb_add, verb_check, verb_run, verb_query, verb_export, verb_api;
 
+// import.c
+Verb verb_import;
+
 // main.c
 // The value of the last option of that name, or NULL.
 const char *option_value(const Cli *cli, const char *name);

@@ -26,6 +26,8 @@ static const VerbRow verbs[] = {
     {"export", verb_export, 1, 1, " format warehouse set param out ", "",
      "DIR --format sql [--warehouse databricks] [--set NAME] [--param K=V]… --out OUT_DIR",
      "Write a SQL script for each pipeline"},
+    {"import", verb_import, 2, 2, "", "", "DIR FILE.sql",
+     "Turn a SQL script into a pipeline named after the file"},
     {"api", verb_api, 1, 1, "", "", "DIR", "Take JSON commands, one a line, on standard input"},
 };
 

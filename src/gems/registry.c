@@ -7,6 +7,7 @@
     /* Source/Target */ \
     GEM(table_gem) \
     GEM(file_gem) \
+    GEM(rows_gem) \
     /* Prepare */ \
     GEM(filter_gem) \
     GEM(reformat_gem) \

@@ -1,14 +1,225 @@
-// A SQL script in, gems out.
-#include "edit/edit.h"
+// A script's statements, one after another.
+#include "edit/import/select.h"
+
+// How a script of our own starts. Its seeds, scratch tables and checks are ours too.
+#define EXPORT_MARK "\n-- Written by Lapidary "
+
+static bool refuse(Error *error, const Statement *statement, const char *reason) {
+    return fail(error, "UNSUPPORTED_STATEMENT", statement->span, "%s", reason);
+}
+
+static const char *last_part(NameList path) {
+    return path.at[path.count - 1];
+}
+
+// Only the settings that every preview has anyway can be left out.
+static void check_option(Edit *edit, const Statement *statement) {
+    static const struct {
+        const char *names, *value;
+    } options[] = {{" timezone spark.sql.session.timezone ", "utc"},
+                   {" ansi_mode spark.sql.ansi.enabled ", "true"}};
+    Arena *arena = edit->arena;
+    const char *name = names_join(arena, statement->path, "."),
+               *value = snake_case(arena, span_text(arena, statement->value), "");
+    for (int i = 0; i < COUNT(options); i++)
+        if (strstr(options[i].names, arena_printf(arena, " %s ", name_fold(arena, name))) &&
+            same_text(value, options[i].value))
+            return;
+    refuse(edit->error, statement,
+           arena_printf(arena, "No gem does “SET %s”. Gems run in ANSI mode, in the time zone UTC.",
+                        text_excerpt(arena, bytes_of(name))));
+}
+
+static void set_default(Edit *edit, cJSON *parameter, const Statement *statement) {
+    Arena *arena = edit->arena;
+    Error unfit = {.arena = arena};
+    const Expr *value =
+        parse_expression(arena, origin_of(arena, span_text(arena, statement->value)), &unfit);
+    while (value->kind == EXPR_CAST)
+        value = value->args.at[0];
+    if (failed(&unfit) || value->kind != EXPR_LITERAL) {
+        refuse(edit->error, statement, "A variable becomes a parameter, so give it a plain value.");
+        return;
+    }
+    Buffer text = {.arena = arena};
+    if (!value->value.is_null)
+        value_format(&text, value->type, value->value);
+    if (!json_get(parameter, "type"))
+        json_set_text(parameter, "type", type_sql(arena, value->type));
+    json_set_text(parameter, "value", value->value.is_null ? NULL : buffer_text(&text));
+}
+
+static cJSON *parameter_named(const cJSON *parameters, const char *name) {
+    cJSON *parameter;
+    cJSON_ArrayForEach(parameter, parameters)
+        if (same_name(json_text(parameter, "name"), name))
+            return parameter;
+    return NULL;
+}
+
+// Variables become the pipeline's parameters. One that it has already stays as it is.
+static void import_variables(Edit *edit, const char *pipeline, StatementList statements,
+                             bool is_export) {
+    Arena *arena = edit->arena;
+    cJSON *declared = cJSON_CreateArray(), *parameter;
+    bool has_read = false;
+    EACH(statement, statements) {
+        bool declares = statement->kind == STATEMENT_DECLARE;
+        has_read |= statement->query || statement->kind == STATEMENT_MERGE;
+        if (!declares && statement->kind != STATEMENT_SET_VARIABLE)
+            continue;
+        const char *name = last_part(statement->path);
+        if (is_export && (same_name(name, "guard") || same_name(name, "run_id")))
+            continue;
+        parameter = parameter_named(declared, name);
+        if (declares ? parameter != NULL : !parameter || has_read) {
+            refuse(edit->error, statement,
+                   "A variable becomes a parameter, which has one value: declare and set it once, "
+                   "ahead of the queries.");
+            break;
+        }
+        if (declares) {
+            json_set_text(parameter = json_push_object(declared), "name", name);
+            json_set_text(parameter, "type",
+                          statement->type ? type_sql(arena, statement->type) : NULL);
+        }
+        if (statement->value.origin)
+            set_default(edit, parameter, statement);
+    }
+    cJSON_ArrayForEach(parameter, declared) {
+        cJSON *record = project_change(edit->project, record_key(arena, "pipeline", pipeline)),
+              *own = json_get(record, "parameters");
+        const char *name = json_text(parameter, "name");
+        if (!parameter_named(own, name) &&
+            !parameter_named(json_get(project_settings(edit->project), "parameters"), name))
+            cJSON_AddItemToArray(own ? own : json_set(record, "parameters", cJSON_CreateArray()),
+                                 cJSON_Duplicate(parameter, true));
+    }
+    cJSON_Delete(declared);
+}
+
+// A result needs a leaf of its own if other gems read its rows, or might yet.
+static void import_result(Importer *importer, Draft *rows, bool is_shared) {
+    if (rows && (rows->is_wanted || (is_shared && rows->is_named)))
+        rows = draft_after(importer, "Reformat", rows, settings_new(importer));
+    if (rows)
+        finish_statement(importer, rows, NULL);
+}
+
+static bool is_created_next(Arena *arena, const Statement *statement, const Statement *end) {
+    const Statement *next = statement + 1;
+    return next < end && !next->if_missing &&
+           (next->kind == STATEMENT_CREATE_TABLE || next->kind == STATEMENT_CREATE_VIEW) &&
+           same_name(names_join(arena, statement->path, "."), names_join(arena, next->path, "."));
+}
+
+static void import_statement(Edit *edit, Importer *importer, const Statement *statement,
+                             const Statement *end) {
+    switch (statement->kind) {
+    case STATEMENT_QUERY:
+        import_result(importer, import_query(importer, statement->query, (NameList){0}),
+                      statement + 1 < end);
+        break;
+    case STATEMENT_CREATE_TABLE:
+    case STATEMENT_CREATE_VIEW:
+    case STATEMENT_INSERT:
+    case STATEMENT_MERGE:
+        if (statement->is_temporary) {
+            const char *name = last_part(statement->path);
+            importer_name(importer, name,
+                          import_named(importer, name, statement->query, statement->names),
+                          statement->kind == STATEMENT_CREATE_VIEW ? statement : NULL);
+        } else {
+            import_write(importer, statement);
+        }
+        break;
+    case STATEMENT_DROP:
+        if (!importer->is_export && !is_created_next(edit->arena, statement, end))
+            refuse(edit->error, statement,
+                   "No gem does “DROP”, except just before a CREATE of the same table.");
+        break;
+    case STATEMENT_SET_OPTION: check_option(edit, statement); break;
+    case STATEMENT_CREATE_SCHEMA: // An export creates the schemas that it writes to.
+    case STATEMENT_DECLARE:
+    case STATEMENT_SET_VARIABLE: break;
+    }
+}
+
+static void import_statements(Edit *edit, Importer *importer, StatementList statements) {
+    start_tables(importer);
+    EACH(statement, statements) {
+        if (failed(edit->error))
+            return;
+        import_statement(edit, importer, statement, statements.at + statements.count);
+        if (failed(edit->error) && edit->error->span.origin != statement->span.origin)
+            edit->error->span = statement->span;
+    }
+    if (failed(edit->error))
+        return;
+    finish_tables(importer);
+    bool has_gems = false;
+    // A temporary view that nothing reads is still part of the script.
+    for (const Named *view = importer->names; view; view = view->outer)
+        if (!view->rows->is_wanted)
+            finish_statement(importer, view->rows, NULL);
+    EACH(draft, importer->drafts)
+        has_gems |= (*draft)->is_wanted;
+    if (!has_gems)
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "This SQL has no query to import.");
+}
+
+static void say_which_line(Error *error, const Origin *script) {
+    if (!failed(error) || error->span.origin != script)
+        return;
+    int line = 1;
+    for (int i = 0; i < error->span.start; i++)
+        line += script->text[i] == '\n';
+    error->message = arena_printf(error->arena, "Line %d: %s", line, error->message);
+}
+
+// A second script of the same name makes a second pipeline.
+static const char *new_pipeline(Edit *edit) {
+    Map taken = {.arena = edit->arena};
+    EACH(pipeline, edit->graph->pipelines)
+        unique_name(&taken, (*pipeline)->name);
+    const char *name =
+        json_get(edit->params, "name") ? edit_name(edit, "name", "A pipeline's name") : "Imported";
+    if (!name)
+        return NULL;
+    const char *id = project_new_id(edit->arena, edit->project);
+    cJSON *record = cJSON_CreateObject();
+    json_set_text(record, "name", unique_name(&taken, name));
+    project_put(edit->project, record_key(edit->arena, "pipeline", id), record);
+    return id;
+}
 
 void edit_import_sql(Edit *edit) {
-    fail(edit->error, UNSUPPORTED, NO_SPAN, "This version can't import SQL.");
-}
-
-void edit_add_step(Edit *edit) {
-    edit_import_sql(edit);
-}
-
-void edit_replace_gem_sql(Edit *edit) {
-    edit_import_sql(edit);
+    Arena *arena = edit->arena;
+    const Origin *script = origin_of(arena, json_text(edit->params, "sql"));
+    const char *chosen = json_optional_text(edit->params, "pipeline");
+    const char *id =
+        chosen ? pipeline_find(arena, edit->project, chosen, edit->error) : new_pipeline(edit);
+    StatementList statements = parse_script(arena, script, edit->error);
+    const char *first_break = strchr(script->text, '\n');
+    bool is_export = first_break && starts_with(first_break, EXPORT_MARK);
+    if (!failed(edit->error))
+        import_variables(edit, id, statements, is_export);
+    if (!failed(edit->error)) {
+        Compilation *graph = compilation_new(edit->project, (ParameterChoice){0});
+        Pipeline *pipeline = compilation_pipeline(graph, id, edit->error);
+        Point corner = free_position(pipeline, NULL);
+        corner = (Point){json_integer(edit->params, "x", corner.x),
+                         json_integer(edit->params, "y", corner.y)};
+        Importer *importer = importer_new(arena, edit->project, pipeline, edit->error);
+        importer->is_export = is_export;
+        if (failed(&pipeline->unready))
+            fail(edit->error, pipeline->unready.code, NO_SPAN, "%s", pipeline->unready.message);
+        import_statements(edit, importer, statements);
+        place_drafts(importer, corner, NULL);
+        importer_free(importer);
+        compilation_free(graph);
+    }
+    say_which_line(edit->error, script);
+    edit->label = "Import SQL";
+    edit->made = id ? arena_strdup(arena, id) : NULL;
 }
