@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from driver import ROOT, Project, unordered
+from driver import ROOT, CommandError, Project, unordered
 from imported import assert_laid_out, kinds, load
 
 PIPELINES, STEPS = 40, 7
@@ -103,10 +103,18 @@ def test_seeds_upserts_and_scratch_tables_need_no_project(tmp_path):
         script, wanted = project.script(), written(project)["main.out.stock"]
     assert "lapidary_scratch" in script
     with Project(tmp_path / "imported") as project:
-        load(project, script)
+        assert "had 1 check" in load(project, script)["note"]
         got = written(project)
         assert set(got) == {"main.default.stock", "main.out.stock"}
         assert got["main.out.stock"] == wanted
+
+
+def test_a_cte_that_two_statements_repeat_is_one_gem(project):
+    source = project.source("lake.raw.sales", "n\n1\n2\n")
+    big = project.gem("Filter", source, condition="n > 1", label="big")
+    project.table("main.out.a", big)
+    project.table("main.out.b", big)
+    assert kinds(load(project, project.script())) == ["Table", "Filter", "Table", "Table"]
 
 
 def leaf_rows(project):
@@ -127,3 +135,17 @@ def test_each_gem_s_example(tmp_path, example):
         script, wanted = project.script(), leaf_rows(project)
         load(project, script)
         assert leaf_rows(project) == wanted
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_gem_s_cte_can_replace_it(tmp_path, example):
+    with Project(tmp_path / "project", example) as project:
+        wanted = leaf_rows(project)
+        for cte in project.send("pipeline_ctes", pipeline=project.pipeline):
+            try:
+                project.send("replace_gem_sql", gem=cte["gem"], sql=f"{cte['sql']} -- edited")
+            except CommandError as error:
+                assert "would leave no output" in str(error)
+                continue
+            assert sorted(leaf_rows(project), key=str) == sorted(wanted, key=str), cte
+            project.send("undo")

@@ -50,6 +50,8 @@ JOINS = [
     )
 ] + [
     f"SELECT c.region, sum(o.amount) AS total FROM {C} c, {O} o WHERE c.id = o.customer GROUP BY 1",
+    f"SELECT * FROM {O} o JOIN {C} c ON o.customer = c.id",
+    f"SELECT * FROM {O} a FULL JOIN {O} b ON a.qty = b.qty AND a.id < b.id WHERE a.id > 10",
     f"SELECT name, qty FROM {C} c, {O} WHERE c.id = customer AND qty > 1",
     f"SELECT a.id, b.id, c.id, c.name FROM {O} a JOIN {O} b ON a.customer = b.customer"
     f" LEFT JOIN {C} c ON c.id = b.customer AND a.id < b.id",
@@ -98,7 +100,7 @@ def test_unknown_tables_wait_and_then_work(project):
 @pytest.mark.parametrize(
     "sql",
     [
-        f"SELECT * FROM {O} o JOIN {C} c ON o.customer = c.id",
+        f"SELECT * FROM {O} JOIN {C} USING (id)",
         f"SELECT * EXCEPT (qty) FROM {O}",
         f"SELECT amount * 2 AS qty, qty + 1 AS more FROM {O}",
         f"SELECT *, qty + 1 AS more FROM {O} ORDER BY -id LIMIT 2",
@@ -125,7 +127,7 @@ def test_gems_are_labelled_after_ctes_and_keep_the_text(project):
     )
     assert labelled(view, "paid")["summary"] == 'Status  =  "paid" /* not open */ OR 1=2'
     assert labelled(view, "spend")["type"] == "Aggregate"
-    assert project.rows(leaf(view)) == [["Alder Cafe", "30.00"]]
+    assert unordered(project.rows(leaf(view))) == [["Alder Cafe", "30.00"], ["Birch Books", None]]
     assert {table["name"] for table in project.send("outline")["tables"]} == set(SHOP)
 
 

@@ -70,6 +70,16 @@ def test_a_temporary_view_sees_later_writes(project):
     assert (stored(project, "before"), stored(project, "after")) == ([["1"]], [["11"]])
 
 
+def test_a_read_of_a_view_keeps_its_place_among_writes(project):
+    view = load(
+        project,
+        """CREATE TABLE t AS SELECT 1 AS n; CREATE VIEW v AS SELECT * FROM t;
+           SELECT * FROM v; INSERT INTO t VALUES (2); SELECT * FROM v""",
+    )
+    assert phases(view) == [0, 1, 2, 3, 4]
+    assert [gem["type"] for gem in leaves(view)] == ["Table"] * 5
+
+
 def test_each_select_is_a_leaf(project):
     view = run(
         project,

@@ -14,6 +14,7 @@ Importer *importer_new(Arena *arena, Project *project, Pipeline *pipeline, Error
                            .workshop = pipeline->workshop,
                            .settings = cJSON_CreateArray(),
                            .tables = {.arena = arena},
+                           .repeats = {.arena = arena},
                            .tokens = {.arena = arena}};
     importer->workshop.names = (Map){.arena = arena};
     return importer;
@@ -85,9 +86,24 @@ static void add_sources(Arena *arena, Draft *draft, DraftList sources) {
     }
 }
 
+// An export repeats a gem's CTE in each statement that needs it.
+static void **repeat_of(Importer *importer, const char *type, DraftList inputs,
+                        const cJSON *settings) {
+    if (!importer->is_export || !importer->topic || same_text(type, "Table"))
+        return NULL;
+    Buffer key = {.arena = importer->arena};
+    buffer_printf(&key, "%s %s %s", type, json_compact(key.arena, settings), importer->topic);
+    EACH(input, inputs)
+        buffer_printf(&key, " %s", (*input)->gem->build.id);
+    return &map_entry(&importer->repeats, buffer_bytes(&key))->value;
+}
+
 Draft *draft_add(Importer *importer, const char *type_name, DraftList inputs, cJSON *settings) {
     Arena *arena = importer->arena;
     const GemType *type = gem_type_find(type_name);
+    void **repeat = repeat_of(importer, type_name, inputs, settings);
+    if (repeat && *repeat)
+        return *repeat;
     Draft *draft = NEW(arena, Draft);
     Gem *gem = draft->gem = gem_new(importer, type, settings);
     draft->is_open = !inputs.count || inputs.at[0]->is_open;
@@ -109,6 +125,8 @@ Draft *draft_add(Importer *importer, const char *type_name, DraftList inputs, cJ
         fail(importer->error, LIMIT_EXCEEDED, NO_SPAN, "A pipeline may have at most %d gems.",
              MOST_GEMS);
     learn_columns(arena, draft);
+    if (repeat && draft->node)
+        *repeat = draft;
     return draft;
 }
 

@@ -176,7 +176,8 @@ static bool rewrite_name(Rewrite *rewrite, const Expr *expr) {
     } else if (name_index(rewrite->variables, found.column) >= 0) {
         return false;
     } else {
-        text = quote_name(arena, found.column);
+        const char *typed = path.at[found.qualifiers];
+        text = quote_name(arena, same_name(typed, found.column) ? typed : found.column);
         text = found.port ? arena_printf(arena, "%s.%s", found.port, text) : text;
     }
     for (int i = found.qualifiers + 1; i < path.count; i++)

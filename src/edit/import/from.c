@@ -164,6 +164,7 @@ static Side import_comma_join(Select *select, const Relation *relation) {
                !is_linked(select, joined.scope, sides.at[next].scope))
             next++;
         next = next < sides.count ? next : done;
+        select->is_rearranged |= next != done;
         Side right = sides.at[next];
         memmove(&sides.at[done + 1], &sides.at[done], (size_t)(next - done) * sizeof right);
         bool is_last = done == sides.count - 1 && relation == select->query->from;

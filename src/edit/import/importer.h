@@ -25,6 +25,7 @@ struct Draft {
     const char *label; // NULL for one after its type
     bool is_named;     // after a CTE, a view or a table
     bool is_wanted;    // it is a statement's result, or feeds one
+    bool is_holder;    // of a result, and needed only if other gems read its input too
     const char *id;
     int column, row; // in the layout; `row` counts from 1
 };
@@ -43,7 +44,7 @@ typedef struct {
     Draft *reader;           // of its rows as they are now
     Draft *kept;             // the rows of an export's scratch table, which stand in for it
     int read_in, written_in; // the last phase, if `is_read` and `is_written`
-    bool is_read, is_written;
+    bool is_read, is_written, is_view;
     bool is_new; // to the project
     const Statement *emptied_by;
 } TableUse;
@@ -58,6 +59,7 @@ typedef struct {
     DraftList drafts;
     Named *names;
     Map tables;        // TableUse by id
+    Map repeats;       // drafts by all that they are, for an export
     Map tokens;        // TokenList by origin
     const char *topic; // the CTE or table being defined, for labels
     int phase, view_depth;

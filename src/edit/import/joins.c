@@ -78,6 +78,7 @@ static void read_using(Joining *join, const Relation *relation) {
         PUSH(join->arena, join->pairs, pair);
     }
     join->has_using = names.count;
+    join->select->is_rearranged |= join->has_using;
 }
 
 static bool is_name_or_star(const Expr *expr) {
@@ -133,6 +134,9 @@ static bool merging_loses(const Joining *join, const Pair *pair) {
     JoinKind kind = join->kind;
     if (!same_name(pair->left, pair->right) || kind == JOIN_SEMI || kind == JOIN_ANTI)
         return false;
+    EACH(use, join->uses)
+        if ((*use)->kind == EXPR_STAR && !(*use)->path.count && !is_built(join) && !join->has_using)
+            return true;
     if ((kind == JOIN_RIGHT || kind == JOIN_FULL) && is_needed(join, join->left.scope, pair->left))
         return true;
     return kind != JOIN_RIGHT && is_built(join) && !are_interchangeable(join, pair) &&
@@ -232,6 +236,7 @@ static void copy_right_columns(Joining *join) {
                 join, copies, &taken, qualifier.count ? qualifier.at[qualifier.count - 1] : "other",
                 binding->column);
     }
+    join->select->is_rearranged |= copies->child != NULL;
     if (copies->child)
         join->right.rows = draft_reformat(join->select->importer, join->right.rows, copies, true);
 }

@@ -98,12 +98,29 @@ static void import_variables(Edit *edit, const char *pipeline, StatementList sta
     cJSON_Delete(declared);
 }
 
-// A result needs a leaf of its own if other gems read its rows, or might yet.
-static void import_result(Importer *importer, Draft *rows, bool is_shared) {
-    if (rows && (rows->is_wanted || (is_shared && rows->is_named)))
-        rows = draft_after(importer, "Reformat", rows, settings_new(importer));
-    if (rows)
-        finish_statement(importer, rows, NULL);
+// A result must be a leaf, so an empty Reformat holds it in case other gems read the same rows.
+static void import_result(Importer *importer, Draft *rows) {
+    if (!rows)
+        return;
+    Draft *holder = draft_after(importer, "Reformat", rows, settings_new(importer));
+    holder->is_holder = true;
+    finish_statement(importer, holder, NULL);
+}
+
+static void drop_needless_holders(Importer *importer) {
+    EACH(holder, importer->drafts) {
+        if (!(*holder)->is_holder)
+            continue;
+        Draft *rows = (*holder)->inputs.at[0];
+        int readers = 0;
+        EACH(draft, importer->drafts)
+            EACH(input, (*draft)->inputs)
+                readers += (*draft)->is_wanted && *input == rows;
+        if (readers == 1) {
+            (*holder)->is_wanted = false;
+            rows->gem->phase = (*holder)->gem->phase;
+        }
+    }
 }
 
 static bool is_created_next(Arena *arena, const Statement *statement, const Statement *end) {
@@ -117,8 +134,7 @@ static void import_statement(Edit *edit, Importer *importer, const Statement *st
                              const Statement *end) {
     switch (statement->kind) {
     case STATEMENT_QUERY:
-        import_result(importer, import_query(importer, statement->query, (NameList){0}),
-                      statement + 1 < end);
+        import_result(importer, import_query(importer, statement->query, (NameList){0}));
         break;
     case STATEMENT_CREATE_TABLE:
     case STATEMENT_CREATE_VIEW:
@@ -162,10 +178,28 @@ static void import_statements(Edit *edit, Importer *importer, StatementList stat
     for (const Named *view = importer->names; view; view = view->outer)
         if (!view->rows->is_wanted)
             finish_statement(importer, view->rows, NULL);
+    drop_needless_holders(importer);
     EACH(draft, importer->drafts)
         has_gems |= (*draft)->is_wanted;
     if (!has_gems)
         fail(edit->error, INVALID_EDIT, NO_SPAN, "This SQL has no query to import.");
+}
+
+// A check is left out, since its SQL doesn't say which gem it came from.
+static void note_checks(Edit *edit, const char *pipeline, StatementList statements) {
+    int checks = 0;
+    EACH(statement, statements)
+        checks += statement->kind == STATEMENT_SET_VARIABLE &&
+                  starts_with(span_text(edit->arena, statement->value), "(");
+    if (!checks)
+        return;
+    cJSON *record = project_change(edit->project, record_key(edit->arena, "pipeline", pipeline));
+    const char *note = json_text(record, "note");
+    json_set_text(record, "note",
+                  arena_printf(edit->arena,
+                               "%s%sThe imported script had %d check%s. Only an upsert's check of "
+                               "its keys came along: add the others again with Check gems.",
+                               note, *note ? "\n" : "", checks, checks == 1 ? "" : "s"));
 }
 
 static void say_which_line(Error *error, const Origin *script) {
@@ -218,6 +252,7 @@ void edit_import_sql(Edit *edit) {
         place_drafts(importer, corner, NULL);
         importer_free(importer);
         compilation_free(graph);
+        note_checks(edit, id, statements);
     }
     say_which_line(edit->error, script);
     edit->label = "Import SQL";

@@ -109,20 +109,24 @@ static bool is_left_out(Select *select, const Expr *star, const Binding *binding
 }
 
 static void expand_star(Select *select, const Expr *star) {
-    bool is_table = false;
+    bool is_table = false, is_open = false;
+    EACH(binding, select->scope)
+        is_open |= !binding->name && qualifies(binding, star->path, star->path.count);
+    if (is_open) {
+        // Unknown columns can only be passed on, all of them and ahead of any others.
+        select->is_stuck |= select->has_open_star || select->items.count || star->args.count ||
+                            select->is_rearranged ||
+                            (star->path.count && select->query->from->kind == RELATION_JOIN);
+        select->has_open_star = true;
+        return;
+    }
     EACH(binding, select->scope) {
         if (binding->is_hidden || !qualifies(binding, star->path, star->path.count))
             continue;
         is_table = true;
-        if (!binding->name) {
-            // Unknown columns can only be passed on, all of them and ahead of any others.
-            select->is_stuck |= select->has_open_star || select->items.count || star->args.count ||
-                                select->query->from->kind == RELATION_JOIN;
-            select->has_open_star = true;
-        } else if (!is_left_out(select, star, binding)) {
+        if (!is_left_out(select, star, binding))
             PUSH(select->importer->arena, select->items,
                  (Item){binding->name, binding->name, .column = binding->column});
-        }
     }
     select->is_stuck |= !is_table;
 }

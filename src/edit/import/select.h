@@ -42,6 +42,7 @@ typedef struct {
     ExprList filters; // the parts of WHERE that no gem has taken yet
     ExprList ahead;   // the other expressions that are still to be written
     ItemList items;
+    bool is_rearranged; // the rows so far have other columns than * means, or in another order
     bool has_open_star; // unknown columns come before the items
     NameList certain;   // names that must be columns, known or not
     Map computed;       // the column that holds an expression, by its address

@@ -64,7 +64,20 @@ void finish_statement(Importer *importer, Draft *last, TableUse *written) {
              use_of(importer, json_text((*source)->gem->build.values, "table")));
     EACH(table, read)
         waits |= (*table)->is_written && (*table)->written_in == phase;
+    // A view's rows may change with any write.
+    LIST(TableUse *) views = {0};
+    EACH(entry, importer->tables.entries) {
+        TableUse *table = entry->value;
+        if (written && table->is_view && table != written)
+            PUSH(importer->arena, views, table);
+    }
+    EACH(view, views)
+        waits |= (*view)->is_read && (*view)->read_in == phase;
     last->gem->phase = importer->phase += waits;
+    EACH(view, views) {
+        (*view)->reader = NULL;
+        (*view)->written_in = importer->phase;
+    }
     draft_want(last);
     EACH(table, read) {
         (*table)->is_read = true;
@@ -86,6 +99,7 @@ static void write_table(Importer *importer, TableUse *table, Draft *rows, const 
     json_set_text(settings, "mode", mode);
     json_set(settings, "keys", keys.count ? json_from_names(keys) : NULL);
     table->emptied_by = NULL;
+    table->is_view = same_text(mode, "view");
     finish_statement(importer, table_gem(importer, table, rows, settings), table);
 }
 
