@@ -41,7 +41,9 @@ def test_a_step_follows_any_output_or_nothing(project):
         project.send("add_step", pipeline=project.pipeline, text="where m > 2", after=kept)
 
 
-@pytest.mark.parametrize("text", ["", "filter", "order", "where", "limit 'a", "where x in (from t)"])
+@pytest.mark.parametrize(
+    "text", ["", "filter", "order", "where", "limit 'a", "where x in (from t)"]
+)
 def test_other_text_is_no_step(project, text):
     assert project.send("describe_step", text=text) == {}
 

@@ -97,7 +97,9 @@ def test_random_pipelines(tmp_path, seed):
 
 def test_seeds_upserts_and_scratch_tables_need_no_project(tmp_path):
     with Project(tmp_path / "built") as project:
-        seed = project.source("stock", "item,qty,day\nbolt,4,2026-01-05\nnut,,\nit's,2,2026-02-01\n")
+        seed = project.source(
+            "stock", "item,qty,day\nbolt,4,2026-01-05\nnut,,\nit's,2,2026-02-01\n"
+        )
         rows = project.gem("Filter", seed, condition="rand() < 2")
         project.table("main.out.stock", rows, mode="upsert", keys=["item"])
         script, wanted = project.script(), written(project)["main.out.stock"]
