@@ -95,3 +95,11 @@ def test_it_gives_the_rows_that_spark_gave(name, tmp_path):
         for table, expected in zip(tables, recorded["tables"], strict=True):
             page = project.send("table_rows", name=table, limit=1_000_000)["rows"]
             assert as_recorded(table, page, expected) == expected
+
+
+def test_the_budget_example_follows_its_set(tmp_path):
+    with opened("budget-against-actuals", tmp_path) as project:
+        assert project.run(set="dev")["ok"] and project.run(set="prod")["ok"]
+        sales = "SELECT budget, actual FROM main.{}.budget_variance WHERE department = 'Sales'"
+        assert project.query(sales.format("reports_dev")) == [["28000.00", "26400.00"]]
+        assert project.query(sales.format("reports")) == [["44000.00", "43165.60"]]
