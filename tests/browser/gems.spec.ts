@@ -145,3 +145,26 @@ test("a read in the same phase as its table's write is fixed in one click", asyn
   await editor.tab("Data");
   await editor.expectRows([ONE, TWO, THREE, FOUR]);
 });
+
+test("an emptied number means no limit", async ({ orders: editor }) => {
+  await editor.add("FindDuplicates");
+  await editor.pick(editor.field("Rows are duplicates if they share"), "region");
+  await editor.field("From").fill("1");
+  await editor.field("Up to").fill("1");
+  await expect(editor.count).toHaveText("2 rows");
+  await editor.field("Up to").clear();
+  await editor.field("Up to").blur();
+  await expect(editor.count).toHaveText("4 rows");
+  await expect(editor.field("Up to")).toHaveValue("");
+});
+
+test("a Condition's many outputs are chosen from a list", async ({ orders: editor }) => {
+  await editor.add("Condition");
+  const rules = editor.panel.getByRole("group", { name: "Rules" }).getByRole("listitem");
+  for (const id of [1, 2, 3, 4]) {
+    if ((await rules.count()) < id) await editor.button("Add rule").click();
+    await editor.type(editor.field("Rows where", rules.nth(id - 1)), `id = ${id}`);
+  }
+  await editor.dock.getByRole("combobox", { name: "Output" }).selectOption("rule_3");
+  await editor.expectRows([THREE]);
+});

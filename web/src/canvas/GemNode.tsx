@@ -60,7 +60,11 @@ export function GemNode({ id, data: { gem } }: NodeProps<GemNodeType>): ReactNod
   const ports = Math.max(gem.inputs.length, gem.outputs.length);
   return (
     <div className="gem" data-status={status}>
-      <div className="gem-head" style={{ height: Math.max(TILE, ports * PORT_PITCH) }}>
+      <div
+        className="gem-head"
+        data-tall={ports * PORT_PITCH > TILE}
+        style={{ height: Math.max(TILE, ports * PORT_PITCH) }}
+      >
         <GemTile type={gem.type} writes={gem.role === "target"} size={TILE} />
         <Ports ports={gem.inputs} side="input" />
         <Ports ports={gem.outputs} side="output" />

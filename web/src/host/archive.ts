@@ -5,7 +5,7 @@ import type { FileMap } from "../core/messages";
 import { blobPath } from "./files";
 
 const MANIFEST = "lapidary.json";
-const TEXT = /^(lapidary\.json|(pipelines|tables)\/[^/]+\.json)$/;
+const TEXT = /^(lapidary\.json|(pipelines|tables|macros)\/[^/]+\.json)$/;
 const BLOB = /^(seeds|samples)\/[^/]+$/;
 const MAX_UNPACKED_BYTES = 2 ** 30;
 

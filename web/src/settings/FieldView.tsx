@@ -27,7 +27,7 @@ interface ControlProps extends FieldProps {
 const clearSpot = (): void => setState({ spot: undefined });
 const asText = (value: Json): string => (value === null ? "" : String(value));
 
-/** Sends every key, but shows what was typed for as long as it has the focus. */
+/** One line of text, wrapped if long. It sends every key, but shows what was typed until left. */
 function TextInput(props: { id: string; field: Field; set: (value: Json) => void }): ReactNode {
   const { id, field, set } = props;
   const [typed, setTyped] = useState<string>();
@@ -35,16 +35,19 @@ function TextInput(props: { id: string; field: Field; set: (value: Json) => void
   const unsent = integer && typed !== undefined && typed.trim() !== "" && !isWholeNumber(typed);
   return (
     <>
-      <input
+      <textarea
         id={id}
-        className="input"
+        className="input wrapping"
+        rows={1}
         spellCheck={false}
         autoComplete="off"
         inputMode={integer ? "numeric" : "text"}
         placeholder={field.placeholder}
         value={typed ?? asText(field.value)}
         onBlur={() => setTyped(undefined)}
-        onChange={({ target: { value } }) => {
+        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        onChange={({ target }) => {
+          const value = target.value.replaceAll("\n", " ");
           setTyped(value);
           if (!integer) set(value);
           else if (value.trim() === "") set(null);
@@ -74,7 +77,7 @@ function ListControl({ gem, field, problems }: FieldProps): ReactNode {
     <>
       <ol className="rows" ref={rows}>
         {field.rows.map((row, index) => (
-          <li key={row[0]?.path}>
+          <li key={row[0]?.path} data-single={row.length === 1}>
             <div className="row-fields">
               {row.map((cell) => (
                 <FieldView key={cell.path} gem={gem} field={cell} problems={problems} />
@@ -177,7 +180,7 @@ function Control({ id, gem, field, problems, spot }: ControlProps): ReactNode {
 }
 
 function focusControl(within: Element | null | undefined): void {
-  within?.querySelector<HTMLElement>("input, select, button, [contenteditable]")?.focus();
+  within?.querySelector<HTMLElement>("input, textarea, select, button, [contenteditable]")?.focus();
 }
 
 export function FieldView({ gem, field, problems }: FieldProps): ReactNode {

@@ -32,7 +32,9 @@ function Stage(): ReactNode {
 export function Shell(): ReactNode {
   const project = useStore((state) => state.project);
   const name = useStore((state) => state.outline.name);
-  const [dockHeight, setDockHeight] = useState(38);
+  const [chosenHeight, setDockHeight] = useState<number>();
+  // An example has few rows, and its banner and note take room from the canvas.
+  const dockHeight = useStore((state) => chosenHeight ?? (state.scratch ? 32 : 38));
   const [panelWidth, setPanelWidth] = useState(22);
   useEffect(() => {
     document.title = `${name} · Lapidary`;
@@ -42,9 +44,9 @@ export function Shell(): ReactNode {
       <TopBar />
       <SaveWarning />
       <ExampleBanner />
-      <div className="workspace" key={project}>
+      <div className="workspace">
         <Sidebar />
-        <main>
+        <main key={project}>
           <div className="stage">
             <Boundary>
               <Stage />
@@ -55,7 +57,7 @@ export function Shell(): ReactNode {
         </main>
         <Splitter label="Panel width" edge="right" size={panelWidth} onResize={setPanelWidth} />
         <aside className="panel" aria-label="Settings" style={{ width: `${panelWidth}vw` }}>
-          <Boundary>
+          <Boundary key={project}>
             <Panel />
           </Boundary>
         </aside>

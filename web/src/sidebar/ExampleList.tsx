@@ -10,6 +10,9 @@ const nameOf = (example: Example): string => example.gem ?? example.title;
 /** "order by" finds OrderBy. */
 const squeeze = (text: string): string => text.replaceAll(/\s/g, "").toLowerCase();
 
+export const isNamed = (example: Example, search: string): boolean =>
+  squeeze(nameOf(example)).includes(squeeze(search));
+
 /** The examples that match, those found by name first. */
 export function useFoundExamples(search: string): Example[] {
   const examples = useStore((state) => state.examples);
@@ -20,7 +23,7 @@ export function useFoundExamples(search: string): Example[] {
   const tests: ((example: Example) => boolean)[] = [
     (example) => squeeze(nameOf(example)) === wanted,
     (example) => squeeze(nameOf(example)).startsWith(wanted),
-    (example) => squeeze(nameOf(example)).includes(wanted),
+    (example) => isNamed(example, search),
     (example) => matches(about(example), search),
   ];
   return [...new Set(tests.flatMap((test) => examples.filter(test)))];

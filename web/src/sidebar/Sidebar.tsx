@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { visitExample } from "../state/examples";
 import { useStore } from "../state/store";
 import { CatalogTree } from "./CatalogTree";
-import { ExampleList, FoundExamples, useFoundExamples } from "./ExampleList";
+import { ExampleList, FoundExamples, isNamed, useFoundExamples } from "./ExampleList";
 import { ProjectList } from "./ProjectList";
 
 function Status(): ReactNode {
@@ -27,10 +27,22 @@ function Status(): ReactNode {
 
 export function Sidebar(): ReactNode {
   const [search, setSearch] = useState("");
+  const [tab, setTab] = useState("project");
+  const project = useStore((state) => state.project);
+  const scratch = useStore((state) => state.scratch !== undefined);
+  const [shown, setShown] = useState(project);
+  if (shown !== project) {
+    setShown(project);
+    setSearch("");
+    // Someone who is going through the examples keeps their place in the list.
+    if (tab !== "examples" || !scratch) setTab("project");
+  }
   const examples = useFoundExamples(search);
   const found = search.trim() ? examples : undefined;
+  // A word that is only in a description is too weak a reason for Enter to leave the project.
+  const named = found?.find((example) => isNamed(example, search));
   return (
-    <Tabs.Root defaultValue="project" asChild>
+    <Tabs.Root value={tab} onValueChange={setTab} asChild>
       <aside className="sidebar" aria-label="Project and catalog">
         <label className="search">
           <Search size={14} />
@@ -40,7 +52,7 @@ export function Sidebar(): ReactNode {
             placeholder="Find a gem or table"
             value={search}
             onChange={(event) => setSearch(event.target.value)}
-            onKeyDown={({ key }) => key === "Enter" && found?.[0] && visitExample(found[0].name)}
+            onKeyDown={({ key }) => key === "Enter" && named && visitExample(named.name)}
           />
         </label>
         <Tabs.List className="tab-list">
@@ -59,7 +71,7 @@ export function Sidebar(): ReactNode {
           {found && <FoundExamples found={found} />}
         </Tabs.Content>
         <Tabs.Content className="sidebar-body" value="catalog">
-          <CatalogTree search={search} />
+          <CatalogTree key={project} search={search} />
         </Tabs.Content>
         <Tabs.Content className="sidebar-body" value="examples">
           {found ? <FoundExamples found={found} /> : <ExampleList />}

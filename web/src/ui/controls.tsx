@@ -34,8 +34,27 @@ interface SegmentedProps<T extends string> {
   onChange: (value: T) => void;
 }
 
+/** More choices than this don't fit side by side, and become a list. */
+const MOST_SEGMENTS = 4;
+
 export function Segmented<T extends string>(props: SegmentedProps<T>): ReactNode {
   const name = useId();
+  if (props.options.length > MOST_SEGMENTS) {
+    return (
+      <select
+        className="input compact"
+        aria-label={props.label}
+        value={props.value}
+        onChange={(event) => props.onChange(event.target.value as T)}
+      >
+        {props.options.map(({ value, label }) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+    );
+  }
   return (
     <div className="segmented" role="radiogroup" aria-label={props.label}>
       {props.options.map(({ value, label }) => (
