@@ -3,7 +3,6 @@
 
 import argparse
 import shutil
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -12,10 +11,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from wasm.bootstrap import build, testing
 from wasm.bootstrap.server import open_server
-from wasm.bootstrap.shell import BUILD, Command, SetupError, run
+from wasm.bootstrap.shell import BUILD, ROOT, Command, SetupError, run, watch
 
 HERE = Path(__file__).resolve().parent
 FOLDER = BUILD / "bench"
+REPORT = ROOT / "docs" / "performance.md"
 SAMPLE = BUILD / "examples/beverage-sales/samples/finance.actuals.beverage_sales.csv"
 
 
@@ -46,6 +46,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="visits to each page (default 5)")
     parser.add_argument("--years", type=int, nargs="*", default=[1, 35], help="28,800 rows each")
+    parser.add_argument("--record", action="store_true", help="update docs/performance.md")
     options = parser.parse_args()
     testing.use_chromium()
     assemble()
@@ -54,7 +55,12 @@ def main() -> int:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_address[1]}/"
         command: Command = ["node", "main.js", address, FOLDER, SAMPLE, str(options.rounds), *sizes]
-        return subprocess.run(command, cwd=HERE, check=False).returncode
+        succeeded, figures = watch("Measuring", command, HERE)
+    print(figures)
+    if succeeded and options.record:
+        method, heading, _ = REPORT.read_text(encoding="utf-8").partition("## Figures\n")
+        REPORT.write_text(f"{method}{heading}\n{figures}", encoding="utf-8")
+    return 0 if succeeded else 1
 
 
 if __name__ == "__main__":

@@ -1,24 +1,12 @@
-"""Builds projects with the command line, and runs their exports on Spark."""
+"""Runs exported scripts on Spark, and compares them with local runs."""
 
-import json
-import os
 import re
-import subprocess
 from collections import Counter
+
+from driver import Project, lapidary
 
 # A semicolon ends a statement unless it is in a comment, a string or a quoted name.
 STATEMENT = re.compile(r"(?:--.*|/\*[\s\S]*?\*/|'(?:\\[\s\S]|[^'\\])*'|`[^`]*`|[^;])+")
-
-
-def lapidary(*words, text=None):
-    command = [os.environ["LAPIDARY_NATIVE"], *map(str, words)]
-    return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
-
-
-def succeed(*words, text=None):
-    done = lapidary(*words, text=text)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def run_script(spark, script):
@@ -49,68 +37,41 @@ def unordered(answer):
     return columns, Counter(rows)
 
 
-class Project:
-    def __init__(self, folder, *options):
-        self.folder = folder
-        succeed("new", folder, *options)
-        pipelines = self.api("outline")["pipelines"]
-        self.pipeline = (pipelines[0] if pipelines else self.api("add_pipeline"))["id"]
+def download(project, table):
+    """Saves a table's rows as Lapidary offers them. Gives the file, and the SQL that loads it."""
+    files = project.send("table_download", table=table)["files"]
+    csv, sql = sorted(files, key=lambda path: path.endswith(".sql"))
+    file = project.folder.parent / csv
+    file.write_text(files[csv], encoding="utf-8")
+    # The one thing that the user fills in is where the file was uploaded to.
+    return file, re.sub(rf"'[^'\n]*{re.escape(csv)}'", f"'{file}'", files[sql])
 
-    def api(self, command, **parameters):
-        request = json.dumps({"command": command, **parameters})
-        reply = json.loads(lapidary("api", self.folder, text=request + "\n").stdout)
-        assert "result" in reply, reply
-        return reply["result"]
 
-    def set(self, gem, **settings):
-        for path, value in settings.items():
-            if path == "table":
-                self.api("set_table", gem=gem, name=value)
-            else:
-                self.api("set_setting", gem=gem, path=path, value=value)
+class Trip(Project):
+    """A project that runs both locally and, exported, on Spark."""
 
-    def gem(self, kind, /, *inputs, phase=None, **settings):
-        gem = self.api("add_gem", pipeline=self.pipeline, type=kind)["id"]
-        for index, source in enumerate(inputs):
-            if index and kind == "SQLStatement":
-                self.api("add_input", gem=gem)
-            self.api("connect", **{"from": source, "to": gem})
-        self.set(gem, **settings)
-        if phase is not None:
-            self.api("set_phase", gems=[gem], phase=phase)
-        return gem
+    def __init__(self, spark, folder, example=None):
+        super().__init__(folder, example)
+        self.spark = spark
 
-    def gems(self):
-        return self.api("view", pipeline=self.pipeline)["gems"]
+    def load_on_spark(self, name):
+        (table,) = (t["id"] for t in self.send("outline")["tables"] if t["name"] == name)
+        run_script(self.spark, download(self, table)[1])
 
-    def add_csv(self, name, schema, text, *options):
-        file = self.folder.parent / f"{name}.csv"
-        file.write_text(text, encoding="utf-8")
-        succeed("add", self.folder, file, "--schema", schema, *options)
-
-    def load_on_spark(self, spark, name):
-        """Loads a table as a user would: from the CSV file and the SQL that Lapidary offers."""
-        (table,) = (t for t in self.api("outline")["tables"] if t["name"] == name)
-        files = self.api("table_download", table=table["id"])["files"]
-        (csv,) = (path for path in files if path.endswith(".csv"))
-        (sql,) = (path for path in files if path.endswith(".sql"))
-        (self.folder.parent / csv).write_text(files[csv], encoding="utf-8")
-        # The one thing that the user fills in is where the file was uploaded to.
-        place = rf"'[^'\n]*{re.escape(csv)}'"
-        run_script(spark, re.sub(place, f"'{self.folder.parent / csv}'", files[sql]))
-
-    def export(self):
+    def run_export(self):
         out = self.folder.parent / "export"
-        succeed("export", self.folder, "--format", "sql", "--out", out)
-        (script,) = out.rglob("*.sql")
-        return script.read_text(encoding="utf-8")
+        exported = lapidary("export", self.folder, "--format", "sql", "--out", out)
+        assert exported.returncode == 0, exported.stderr
+        (script,) = out.glob("*.sql")
+        return run_script(self.spark, script.read_text(encoding="utf-8"))
 
-    def run_both(self, spark):
-        succeed("run", self.folder)
-        return run_script(spark, self.export())
+    def run_both(self):
+        run = self.run()
+        assert run["ok"], run["problems"]
+        return self.run_export()
 
-    def same_on_both(self, spark, sql):
+    def same_on_both(self, sql):
         """Gives the query's rows, having checked that Lapidary and Spark agree on them."""
-        local = local_answer(json.loads(succeed("query", "--project", self.folder, "--json", sql)))
-        assert unordered(local) == unordered(spark_answer(spark.sql(sql)))
+        local = local_answer(self.send("query", sql=sql, limit=1_000_000)["rows"])
+        assert unordered(local) == unordered(spark_answer(self.spark.sql(sql)))
         return local[1]

@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from driving import STATEMENT, run_script, spark_answer
+from driving import STATEMENT, download, run_script, spark_answer
 from examples.recorded import (
     RUNNABLE,
     opened,
@@ -25,15 +25,6 @@ def leaves_of(spark, script):
         leaf = re.match(r"(?:\s*-- (.*)\n)+(?:WITH|SELECT)\b", statement)
         if leaf and "any rows here are a warning" not in leaf[1]:
             yield result(leaf[1], *spark_answer(frame), is_sorted="\nORDER BY " in statement)
-
-
-def download(project, table):
-    """Saves a table's rows as Lapidary offers them. Gives the file, and the SQL that loads it."""
-    files = project.send("table_download", table=table)["files"]
-    csv, sql = sorted(files, key=lambda path: path.endswith(".sql"))
-    file = project.folder.parent / csv
-    file.write_text(files[csv], encoding="utf-8")
-    return file, re.sub(rf"'[^'\n]*{re.escape(csv)}'", f"'{file}'", files[sql])
 
 
 def scripts_of(name, project):

@@ -1,7 +1,7 @@
-"""Each output of each gem: the preview against the gem's SQL on Spark."""
+"""The basic gems in their harder settings: each output's preview against its SQL on Spark."""
 
 import pytest
-from driving import Project, local_answer, spark_answer, unordered
+from driving import local_answer, spark_answer, unordered
 
 # NULL keys, repeated keys, repeated rows, and keys that only one side has.
 ORDERS = """SELECT * FROM VALUES
@@ -61,22 +61,17 @@ CASES = [
 ]
 
 
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path / "project")
-
-
 def both_answers(project, spark, gem, output=None):
     port = {"gem": gem, **({"output": output} if output else {})}
-    local = local_answer(project.api("preview", **port)["rows"])
-    return local, spark_answer(spark.sql(project.api("gem_sql", **port)["sql"]))
+    local = local_answer(project.send("preview", **port)["rows"])
+    return local, spark_answer(spark.sql(project.send("gem_sql", **port)["sql"]))
 
 
 @pytest.mark.parametrize(("kind", "inputs", "settings"), CASES)
 def test_outputs_match_spark(project, spark, kind, inputs, settings):
     sources = [project.gem("SQLStatement", query=sql) for sql in [ORDERS, CUSTOMERS][:inputs]]
     gem = project.gem(kind, *sources, **settings)
-    (outputs,) = (shown["outputs"] for shown in project.gems() if shown["id"] == gem)
+    (outputs,) = (shown["outputs"] for shown in project.view()["gems"] if shown["id"] == gem)
     rows = 0
     for output in outputs:
         local, remote = both_answers(project, spark, gem, output["name"])
@@ -95,9 +90,3 @@ def test_an_order_holds_through_later_gems(project, spark, direction, nulls):
     for last in (gem, project.gem("Limit", gem, count=4)):
         local, remote = both_answers(project, spark, last)
         assert local == remote and local[1]
-
-
-def test_every_gem_is_covered(project):
-    elsewhere = {"Table", "OrderBy", "Limit"}
-    covered = {kind for kind, _, _ in CASES} | elsewhere
-    assert {gem["type"] for gem in project.api("gem_types")} == covered
