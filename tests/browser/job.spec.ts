@@ -137,6 +137,7 @@ test("a first visit shows the example's rows, and asks only its own folder for f
   await expect(await editor.run()).toContainText("Succeeded");
 
   await page.getByRole("radio", { name: "Code" }).check();
+  await page.getByRole("radio", { name: "Whole script" }).check();
   await expect(editor.field("The pipeline's SQL", page.getByRole("main"))).toContainText("finance");
   const scripts = unzip(await editor.download(() => editor.menu("Export", "SQL scripts")));
   expect(Object.values(scripts).join("\n")).toContain(`MERGE INTO ${TARGET}`);

@@ -3,7 +3,7 @@ import { createRoot } from "react-dom/client";
 import { call } from "./core/editor";
 import { Shell } from "./shell/Shell";
 import { openFromAddress } from "./state/examples";
-import { handleShortcut } from "./state/shortcuts";
+import { handlePaste, handleShortcut } from "./state/shortcuts";
 import { inform, setState } from "./state/store";
 
 /** Caching the whole site waits this long, so as not to compete with the first rows. */
@@ -35,6 +35,7 @@ export async function start(): Promise<void> {
   await Promise.allSettled([openFromAddress(), document.fonts.load("1em Inter")]);
   createRoot(document.getElementById("root") as HTMLElement).render(<Shell />);
   addEventListener("keydown", handleShortcut);
+  addEventListener("paste", handlePaste);
   // A file dropped beside the canvas must not replace the page.
   for (const type of ["dragover", "drop"] as const) {
     addEventListener(type, (event) => {

@@ -10,6 +10,7 @@ import { FileSpreadsheet, StickyNote, Table2, Workflow } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
 import { chooseCsv } from "../dialogs/CsvDialog";
 import { addGem } from "../state/edits";
+import { importSqlFile, isSqlFile } from "../state/importing";
 import { openDialog, select, useStore } from "../state/store";
 import { Button, Empty } from "../ui/controls";
 import { draggedGem } from "./dragging";
@@ -64,7 +65,8 @@ export function Canvas(): ReactNode {
     const gem = draggedGem(event);
     if (gem) addGem({ ...gem, ...at(0) });
     for (const [row, file] of [...event.dataTransfer.files].entries()) {
-      openDialog({ kind: "csv", file, at: at(row) });
+      if (isSqlFile(file)) importSqlFile(file);
+      else openDialog({ kind: "csv", file, at: at(row) });
     }
   };
 

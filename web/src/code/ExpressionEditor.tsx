@@ -21,8 +21,11 @@ interface Props {
   problems: Problem[];
   /** A problem to put the cursor on; `onSpotShown` is called once that is done. */
   spot?: Problem;
-  onSpotShown: () => void;
-  completions: () => Completion[];
+  onSpotShown?: () => void;
+  completions?: () => Completion[];
+  autoFocus?: boolean;
+  /** Called on Ctrl+Enter. */
+  onSubmit?: () => void;
   onChange: (text: string) => void;
 }
 
@@ -30,12 +33,14 @@ const marks = new Compartment();
 const naming = new Compartment();
 
 function complete(context: CompletionContext, list: () => Completion[]): CompletionResult | null {
-  const word = context.matchBefore(/`[^`\s]*|[\p{L}_][\p{L}\p{N}_]*/u);
+  const word = context.matchBefore(
+    /`[^`\s]*|(?<![\p{L}\p{N}_:)`]):[\p{L}\p{N}_]*|[\p{L}_][\p{L}\p{N}_]*/u,
+  );
   const inside = syntaxTree(context.state).resolveInner(context.pos, -1).name;
   if (!context.explicit && (!word || /String|Comment|Number/.test(inside))) return null;
   return {
     from: word?.from ?? context.pos,
-    validFor: /^[\p{L}\p{N}_]*$/u,
+    validFor: /^:?[\p{L}\p{N}_]*$/u,
     options: list().map(({ label, insert, kind, detail, help }) => ({
       label: word?.text.startsWith("`") ? insert : label,
       apply: insert,
@@ -64,7 +69,12 @@ export default function ExpressionEditor(props: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const changed = useEffectEvent(props.onChange);
-  const completions = useEffectEvent(props.completions);
+  const completions = useEffectEvent(() => props.completions?.() ?? []);
+  const submit = useEffectEvent(() => {
+    props.onSubmit?.();
+    return props.onSubmit !== undefined;
+  });
+  const created = useEffectEvent((view: EditorView) => props.autoFocus && view.focus());
 
   useLayoutEffect(() => {
     const view = new EditorView({
@@ -75,7 +85,12 @@ export default function ExpressionEditor(props: Props): ReactNode {
         bracketMatching(),
         autocompletion({ override: [(context) => complete(context, completions)] }),
         tooltips({ parent: document.body }),
-        keymap.of([{ key: "Tab", run: acceptCompletion }, ...defaultKeymap, ...historyKeymap]),
+        keymap.of([
+          { key: "Tab", run: acceptCompletion },
+          { key: "Mod-Enter", run: () => submit() },
+          ...defaultKeymap,
+          ...historyKeymap,
+        ]),
         EditorView.lineWrapping,
         marks.of([]),
         naming.of([]),
@@ -86,6 +101,7 @@ export default function ExpressionEditor(props: Props): ReactNode {
       ],
     });
     editor.current = view;
+    created(view);
     return () => view.destroy();
   }, []);
 
@@ -116,7 +132,7 @@ export default function ExpressionEditor(props: Props): ReactNode {
       selection: { anchor: within(spot.start), head: within(spot.end) },
       scrollIntoView: true,
     });
-    onSpotShown();
+    onSpotShown?.();
   }, [spot, onSpotShown]);
 
   return <div ref={parent} />;

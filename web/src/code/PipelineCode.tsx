@@ -1,9 +1,10 @@
 import { Copy } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Blocked } from "../dock/states";
-import { useRead } from "../state/queries";
+import { type Answer, useRead } from "../state/queries";
 import { inform, report } from "../state/store";
-import { Button } from "../ui/controls";
+import { Button, Segmented } from "../ui/controls";
+import { CteList } from "./CteList";
 import { SqlViewer } from "./lazy";
 
 export function CopyButton({ sql }: { sql: string }): ReactNode {
@@ -16,16 +17,35 @@ export function CopyButton({ sql }: { sql: string }): ReactNode {
   );
 }
 
-export function PipelineCode({ pipeline }: { pipeline: string }): ReactNode {
-  const { data, error } = useRead("pipeline_sql", { pipeline });
+const NOTES = {
+  gems: "Edit a gem's query and apply it, and the gems follow.",
+  script: "The script that is exported. It follows the gems.",
+};
+
+function Script({ script: { data, error } }: { script: Answer<{ sql: string }> }): ReactNode {
   if (!data) return error && <Blocked title="No script until this is fixed" problem={error} />;
+  return <SqlViewer label="The pipeline's SQL" sql={data.sql} />;
+}
+
+export function PipelineCode({ pipeline }: { pipeline: string }): ReactNode {
+  const [shown, show] = useState<keyof typeof NOTES>("gems");
+  const script = useRead("pipeline_sql", { pipeline });
   return (
     <>
       <div className="pane-bar">
-        <span className="pane-note">The script follows the gems. Change them to change it.</span>
-        <CopyButton sql={data.sql} />
+        <Segmented
+          label="Code"
+          value={shown}
+          options={[
+            { value: "gems", label: "By gem" },
+            { value: "script", label: "Whole script" },
+          ]}
+          onChange={show}
+        />
+        <span className="pane-note">{NOTES[shown]}</span>
+        {shown === "script" && script.data && <CopyButton sql={script.data.sql} />}
       </div>
-      <SqlViewer label="The pipeline's SQL" sql={data.sql} />
+      {shown === "gems" ? <CteList pipeline={pipeline} /> : <Script script={script} />}
     </>
   );
 }

@@ -1,10 +1,17 @@
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { useStore } from "../state/store";
 import { ArchiveDialog } from "./ArchiveDialog";
 import { CsvDialog } from "./CsvDialog";
+import { Palette } from "./Palette";
 import { NewProjectDialog, OpenProjectDialog } from "./ProjectDialogs";
 
-export function Dialogs(): ReactNode {
+const FunctionsDialog = lazy(() => import("./FunctionsDialog"));
+const MacroDialog = lazy(() => import("./MacroDialog"));
+const ParametersDialog = lazy(() => import("./ParametersDialog"));
+const SqlDialog = lazy(() => import("./SqlDialog"));
+const ValuesDialog = lazy(() => import("./ValuesDialog"));
+
+function FirstDialog(): ReactNode {
   const dialogs = useStore((state) => state.dialogs);
   const dialog = dialogs[0];
   switch (dialog?.kind) {
@@ -16,7 +23,27 @@ export function Dialogs(): ReactNode {
       return <ArchiveDialog />;
     case "csv":
       return <CsvDialog key={dialogs.length} {...dialog} />;
+    case "palette":
+      return <Palette />;
+    case "functions":
+      return <FunctionsDialog />;
+    case "macro":
+      return <MacroDialog id={dialog.macro} />;
+    case "parameters":
+      return <ParametersDialog pipeline={dialog.pipeline} />;
+    case "sql":
+      return <SqlDialog key={dialogs.length} {...dialog} />;
+    case "values":
+      return <ValuesDialog action={dialog.action} />;
     case undefined:
       return null;
   }
+}
+
+export function Dialogs(): ReactNode {
+  return (
+    <Suspense>
+      <FirstDialog />
+    </Suspense>
+  );
 }

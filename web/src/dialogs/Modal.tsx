@@ -8,6 +8,8 @@ interface ModalProps {
   title: string;
   description: string;
   wide?: boolean;
+  /** True while closing would lose something that was typed. */
+  unsaved?: boolean;
   children: ReactNode;
 }
 
@@ -15,12 +17,15 @@ interface ModalProps {
 function focusFirstBox(event: Event): void {
   const dialog = event.currentTarget as HTMLElement;
   event.preventDefault();
-  (dialog.querySelector<HTMLElement>("input.input") ?? dialog).focus();
+  (dialog.querySelector<HTMLElement>("input.input, .cm-content") ?? dialog).focus();
 }
 
-export function Modal({ title, description, wide, children }: ModalProps): ReactNode {
+export function Modal({ title, description, wide, unsaved, children }: ModalProps): ReactNode {
+  const close = (): void => {
+    if (!unsaved || confirm("Close this and lose what you typed?")) closeDialog();
+  };
   return (
-    <Dialog.Root open onOpenChange={closeDialog}>
+    <Dialog.Root open onOpenChange={close}>
       <Dialog.Portal>
         <Dialog.Overlay className="overlay" />
         <Dialog.Content

@@ -7,6 +7,7 @@ import { setState } from "../state/store";
 import { Button } from "../ui/controls";
 import { plural } from "../ui/format";
 import { SeverityIcon } from "../ui/icons";
+import { FixButton } from "../ui/Message";
 import { Grid } from "./Grid";
 import { isCancelled, ProblemActions, SampleMark, Unanswered, Working } from "./states";
 import type { FetchPage } from "./usePages";
@@ -40,6 +41,9 @@ function Data({ query, fetchPage }: { query: Query<Preview>; fetchPage: FetchPag
             <span>{plural(data.rows.columns.length, "column")}</span>
             {data.on_sample_only && <SampleMark />}
             {data.may_differ.length > 0 && <span className="mark">May differ</span>}
+            {data.fixes?.map((fix) => (
+              <FixButton key={JSON.stringify(fix.request)} fix={fix} />
+            ))}
             <span className="pane-note" title={remarks}>
               {remarks}
             </span>

@@ -1,8 +1,8 @@
 import * as Tabs from "@radix-ui/react-tabs";
 import { MousePointerClick } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { useProblems } from "../state/queries";
-import { type DockTab, selectedGem, setState, useStore } from "../state/store";
+import { type DockTab, getState, selectedGem, setState, useStore } from "../state/store";
 import { Boundary } from "../ui/Boundary";
 import { Empty, Segmented } from "../ui/controls";
 import { GemData, TableData } from "./DataPane";
@@ -11,7 +11,10 @@ import { ProfilePane } from "./ProfilePane";
 import { RunsPane } from "./RunsPane";
 import { SqlPane } from "./SqlPane";
 
+const ChartPane = lazy(() => import("./ChartPane"));
+
 const TABS: Record<DockTab, string> = {
+  chart: "Chart",
   data: "Data",
   profile: "Profile",
   sql: "SQL",
@@ -19,6 +22,7 @@ const TABS: Record<DockTab, string> = {
   runs: "Runs",
 };
 const GEM_PANES = {
+  chart: { Pane: ChartPane, shows: "its chart" },
   data: { Pane: GemData, shows: "its rows" },
   profile: { Pane: ProfilePane, shows: "its columns' totals and ranges" },
   sql: { Pane: SqlPane, shows: "its SQL" },
@@ -64,7 +68,12 @@ function Subject(): ReactNode {
 }
 
 export function Dock({ height }: { height: string }): ReactNode {
-  const tab = useStore((state) => state.dockTab);
+  const charted = useStore((state) => (selectedGem(state)?.has_chart ? state.selection[0] : ""));
+  const tab = useStore(({ dockTab }) => (dockTab === "chart" && !charted ? "data" : dockTab));
+  useEffect(() => {
+    if (charted && getState().dockTab === "data") setState({ dockTab: "chart" });
+  }, [charted]);
+  const tabs = Object.entries(TABS).filter(([value]) => charted || value !== "chart");
   const problems = useProblems();
   const worst = problems.some(({ severity }) => severity === "error") ? "error" : "warning";
   return (
@@ -76,7 +85,7 @@ export function Dock({ height }: { height: string }): ReactNode {
     >
       <div className="dock-bar">
         <Tabs.List className="tab-list" aria-label="Dock">
-          {Object.entries(TABS).map(([value, label]) => (
+          {tabs.map(([value, label]) => (
             <Tabs.Trigger key={value} className="tab" value={value}>
               {label}
               {value === "problems" && problems.length > 0 && (
@@ -91,7 +100,9 @@ export function Dock({ height }: { height: string }): ReactNode {
       </div>
       <Tabs.Content key={tab} className="pane" value={tab} tabIndex={-1}>
         <Boundary>
-          <Contents tab={tab} />
+          <Suspense>
+            <Contents tab={tab} />
+          </Suspense>
         </Boundary>
       </Tabs.Content>
     </Tabs.Root>

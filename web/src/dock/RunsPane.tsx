@@ -4,7 +4,7 @@ import { ChevronRight, CircleCheck, CircleX, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { type State, select, useStore } from "../state/store";
 import { Empty } from "../ui/controls";
-import { formatDuration } from "../ui/format";
+import { formatDuration, plural } from "../ui/format";
 import { RowsBox } from "./Grid";
 import { ProblemList } from "./ProblemsPane";
 import { isCancelled, SampleMark, Working } from "./states";
@@ -13,11 +13,12 @@ function Step({ step }: { step: RunStep }): ReactNode {
   const onCanvas = useStore((state) => state.view.gems.some(({ id }) => id === step.gem));
   return (
     <li>
-      <div className="step">
+      <div className="step" data-severity={step.warns ? "warning" : undefined}>
         <span className="gem-phase">Phase {step.phase}</span>
         <button type="button" disabled={!onCanvas} onClick={() => select([step.gem])}>
           {step.label}
         </button>
+        {step.warns && <span className="mark">Warning</span>}
         <span className="step-message">{step.message}</span>
         {step.on_sample_only && <SampleMark />}
         <small>{formatDuration(step.milliseconds)}</small>
@@ -29,6 +30,7 @@ function Step({ step }: { step: RunStep }): ReactNode {
 
 function RunLog({ run, latest }: { run: State["runs"][number]; latest: boolean }): ReactNode {
   const Icon = run.ok ? CircleCheck : CircleX;
+  const warnings = run.steps.filter((step) => step.warns).length;
   const failure = run.problems.some(isCancelled) ? "Cancelled" : "Failed";
   return (
     <details className="run" open={latest} data-ok={run.ok} aria-label={`Run ${run.run_id}`}>
@@ -36,7 +38,9 @@ function RunLog({ run, latest }: { run: State["runs"][number]; latest: boolean }
         <ChevronRight size={13} className="twisty" />
         <Icon size={16} className="run-icon" />
         <strong>{run.ok ? "Succeeded" : failure}</strong>
+        {warnings > 0 && <b className="mark">{plural(warnings, "warning")}</b>}
         <span>{new Date(run.finished).toLocaleTimeString()}</span>
+        {run.parameters && <span title="The run's parameters">{run.parameters}</span>}
         <code title="The run's id">{run.run_id}</code>
         <small>{formatDuration(run.milliseconds)}</small>
       </summary>

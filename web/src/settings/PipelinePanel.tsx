@@ -5,6 +5,7 @@ import { edit } from "../state/edits";
 import { select, useStore } from "../state/store";
 import { CommitInput, IconButton, Labelled } from "../ui/controls";
 import { GemTile } from "../ui/icons";
+import { Definitions } from "./Definitions";
 import { PanelHeader, PanelSection } from "./parts";
 
 const PROJECT_SETTINGS = [
@@ -60,6 +61,7 @@ export function PipelinePanel(): ReactNode {
         <div className="stack">
           <RunOrder />
         </div>
+        <Definitions />
         <PanelSection title="Project">
           {PROJECT_SETTINGS.map(({ key, ...text }) => (
             <Labelled key={key} {...text}>

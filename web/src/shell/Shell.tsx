@@ -18,11 +18,12 @@ import { TopBar } from "./TopBar";
 function Stage(): ReactNode {
   const pipeline = useStore((state) => state.pipeline);
   const mode = useStore((state) => state.mode);
+  const layout = useStore((state) => state.layoutVersion);
   if (mode === "code" && pipeline) return <PipelineCode pipeline={pipeline} />;
   return (
     <>
       <Drawer />
-      <ReactFlowProvider key={pipeline}>
+      <ReactFlowProvider key={`${pipeline} ${layout}`}>
         <Canvas />
       </ReactFlowProvider>
     </>

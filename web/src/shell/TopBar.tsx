@@ -4,12 +4,15 @@ import {
   Database,
   Download,
   FileCode,
+  FileInput,
   FilePlus,
   FolderOpen,
   Play,
   Plus,
   Redo2,
   Scale,
+  Search,
+  SlidersHorizontal,
   Square,
   Undo2,
   Upload,
@@ -18,6 +21,7 @@ import type { ReactNode } from "react";
 import logo from "../../../assets/icons/lapidary.svg";
 import { chooseFiles } from "../host/files";
 import { addPipeline, edit, showPipeline } from "../state/edits";
+import { openSqlImport } from "../state/importing";
 import { exportSql, importArchive } from "../state/projects";
 import { runPipeline } from "../state/runs";
 import { MODIFIER } from "../state/shortcuts";
@@ -25,6 +29,7 @@ import { openDialog, report, setState, useStore } from "../state/store";
 import { Button, IconButton, Segmented } from "../ui/controls";
 import { capitalise } from "../ui/format";
 import { Menu, MenuItem } from "../ui/Menu";
+import { SetMenu, useHasParameters } from "./SetMenu";
 
 function ProjectMenu(): ReactNode {
   const name = useStore((state) => state.outline.name);
@@ -76,6 +81,7 @@ function PipelineTabs(): ReactNode {
         </button>
       ))}
       <IconButton icon={Plus} label="New pipeline" onClick={addPipeline} />
+      <IconButton icon={FileInput} label="Import SQL" onClick={openSqlImport} />
     </nav>
   );
 }
@@ -94,7 +100,7 @@ function RunButton(): ReactNode {
       look="primary"
       disabled={empty}
       title={`Run on the local warehouse (${MODIFIER}+Enter)`}
-      onClick={runPipeline}
+      onClick={() => runPipeline()}
     >
       Run
     </Button>
@@ -102,6 +108,7 @@ function RunButton(): ReactNode {
 }
 
 function ExportMenu(): ReactNode {
+  const hasParameters = useHasParameters();
   return (
     <Menu align="end" trigger={<Button icon={Download}>Export</Button>}>
       <MenuItem
@@ -110,6 +117,14 @@ function ExportMenu(): ReactNode {
         detail="Ready to run on your warehouse"
         onSelect={() => exportSql().catch(report)}
       />
+      {hasParameters && (
+        <MenuItem
+          icon={SlidersHorizontal}
+          label="With other values…"
+          detail="The scripts, for another set or single values"
+          onSelect={() => openDialog({ kind: "values", action: "export" })}
+        />
+      )}
       <MenuItem
         icon={Archive}
         label="Project archive…"
@@ -127,6 +142,18 @@ export function TopBar(): ReactNode {
     <header className="top-bar">
       <ProjectMenu />
       <PipelineTabs />
+      <button
+        type="button"
+        className="palette-button"
+        aria-label="Find or add a gem"
+        title="Find or add a gem, or type a SQL step"
+        onClick={() => openDialog({ kind: "palette" })}
+      >
+        <Search size={14} />
+        <span>Find or add</span>
+        <kbd>{MODIFIER} K</kbd>
+      </button>
+      <SetMenu />
       <span className="warehouse" title="The warehouse whose results the preview shows">
         <Database size={14} />
         {capitalise(warehouse)}

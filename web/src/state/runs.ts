@@ -1,7 +1,19 @@
 // Commands that write to the local warehouse.
+import type { Values } from "@core/commands";
 import { ask, engine } from "../core/engine";
 import { saveFiles } from "../host/database";
 import { getState, inform, report, setState } from "./store";
+
+/** Parameter values for one run or export. Without `set`, the active one applies. */
+export interface Choice {
+  set?: string;
+  values?: Values;
+}
+
+function describeChoice({ set = getState().outline.set, values = {} }: Choice): string {
+  const singles = Object.entries(values).map(([name, value]) => `${name} = ${value}`);
+  return [set, ...singles].filter(Boolean).join(", ");
+}
 
 async function storeWarehouse(project: string, paths: string[]): Promise<void> {
   setState((state) => ({
@@ -14,16 +26,17 @@ async function storeWarehouse(project: string, paths: string[]): Promise<void> {
   );
 }
 
-export async function runPipeline(): Promise<void> {
+export async function runPipeline(choice: Choice = {}): Promise<void> {
   const { project, pipeline, running } = getState();
   if (!pipeline || running) return;
+  const parameters = describeChoice(choice);
   const controller = new AbortController();
   setState({ running: controller, dockTab: "runs" });
   try {
-    const run = await ask("run", { pipeline }, { signal: controller.signal });
+    const run = await ask("run", { pipeline, ...choice }, { signal: controller.signal });
     await storeWarehouse(project, run.written);
     if (getState().project !== project) return;
-    const logged = { ...run, pipeline, finished: Date.now() };
+    const logged = { ...run, pipeline, parameters, finished: Date.now() };
     setState((state) => ({ runs: [logged, ...state.runs] }));
   } catch (error) {
     if (controller.signal.aborted) inform("The run was cancelled. Nothing was written.");

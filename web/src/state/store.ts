@@ -3,7 +3,7 @@ import type { Gem, GemType, Outline, Problem, Run, View } from "@core/commands";
 import { create } from "zustand";
 import { toProblem } from "../core/instance";
 
-export type DockTab = "data" | "profile" | "sql" | "problems" | "runs";
+export type DockTab = "chart" | "data" | "profile" | "sql" | "problems" | "runs";
 
 /** A CSV file on its way in: as the sample of `table` if given, and onto the canvas if `at` is. */
 export interface CsvImport {
@@ -12,7 +12,20 @@ export interface CsvImport {
   table?: string;
   at?: { x: number; y: number };
 }
-export type Dialog = { kind: "new" | "open" | "archive" } | CsvImport;
+/** SQL on its way to becoming gems: of a new pipeline called `name`, or else of the open one. */
+export interface SqlImport {
+  kind: "sql";
+  sql: string;
+  name?: string;
+  problem?: Problem;
+}
+type ToolDialog =
+  | { kind: "palette" | "functions" }
+  | { kind: "parameters"; pipeline?: string }
+  | { kind: "values"; action: "run" | "export" }
+  | { kind: "macro"; macro?: string }
+  | SqlImport;
+export type Dialog = { kind: "new" | "open" | "archive" } | CsvImport | ToolDialog;
 
 export interface Notice {
   severity: Problem["severity"] | "info";
@@ -45,6 +58,8 @@ export interface State {
   rowsVersion: number;
   /** Rises whenever the local warehouse has changed. */
   warehouseVersion: number;
+  /** Rises whenever the canvas should start again, fitted to its gems. */
+  layoutVersion: number;
   selection: string[];
   selectedWires: string[];
   /** The output whose rows are shown, if not the selected gem's first. */
@@ -57,7 +72,7 @@ export interface State {
   spot?: Problem;
   mode: "visual" | "code";
   dockTab: DockTab;
-  runs: (Run & { finished: number })[];
+  runs: (Run & { finished: number; parameters: string })[];
   running?: AbortController;
   /** The first is open, and the rest wait their turn. */
   dialogs: Dialog[];
@@ -90,6 +105,7 @@ export const useStore = create<State>(() => ({
   view: EMPTY_VIEW,
   rowsVersion: 0,
   warehouseVersion: 0,
+  layoutVersion: 0,
   selection: [],
   selectedWires: [],
   mode: "visual",

@@ -1,0 +1,164 @@
+// The project's or one pipeline's parameters, in a grid with a column for each set.
+import type { Outline, Parameter, ParameterSet } from "@core/commands";
+import { Plus, Trash2, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { applyEdit } from "../state/edits";
+import { useStore } from "../state/store";
+import { Button, IconButton } from "../ui/controls";
+import {
+  Form,
+  Headings,
+  type Row,
+  TextBox,
+  TYPES,
+  TypeSuggestions,
+  useDraftList,
+  useSubmission,
+} from "./form";
+import { Modal } from "./Modal";
+import { isNamed, valueIn } from "./values";
+
+/** `cells` holds the sets' values by the key of the set's column, so that both can be renamed. */
+type Line = Parameter & { cells: Record<string, string | null | undefined> };
+
+function toLine(parameter: Parameter, { sets }: Outline): Line {
+  const cells = sets.map((set, column) => [column, valueIn(set, parameter.name)]);
+  return { ...parameter, cells: Object.fromEntries(cells) };
+}
+
+/** A set also serves `others`, the parameters outside this grid, and keeps its values for them. */
+function toSet({ key, item }: Row<ParameterSet>, lines: Line[], others: Parameter[]): ParameterSet {
+  const kept = Object.entries(item.values).filter(
+    ([name]) => others.some(isNamed(name)) && !lines.some(isNamed(name)),
+  );
+  const own = lines.map(({ name, cells }) => [name, cells[key]]);
+  return { name: item.name, values: Object.fromEntries([...kept, ...own]) };
+}
+
+function ParameterLine({ row, sets }: { row: Row<Line>; sets: Row<ParameterSet>[] }): ReactNode {
+  const { item, change } = row;
+  const shown = (value: string | null): string => (value === "" ? "Empty text" : (value ?? "NULL"));
+  return (
+    <tr>
+      <td>
+        <TextBox
+          aria-label="Name"
+          autoFocus={row.added}
+          value={item.name}
+          onChange={(name) => change({ name })}
+        />
+      </td>
+      <td>
+        <TextBox
+          aria-label="Type"
+          list={TYPES}
+          placeholder="Such as DATE"
+          value={item.type}
+          onChange={(type) => change({ type })}
+        />
+      </td>
+      <td>
+        <TextBox
+          aria-label="Default"
+          placeholder={shown(item.value)}
+          value={item.value}
+          onChange={(text) => change({ value: text || null })}
+        />
+      </td>
+      {sets.map(({ key, item: set }) => {
+        const cell = item.cells[key];
+        return (
+          <td key={key}>
+            <TextBox
+              aria-label={`Value in ${set.name}`}
+              placeholder={shown(cell === undefined ? item.value : cell)}
+              value={cell}
+              onChange={(text) => change({ cells: { ...item.cells, [key]: text || undefined } })}
+            />
+          </td>
+        );
+      })}
+      <td>
+        <IconButton
+          icon={Trash2}
+          label={`Remove the parameter ${item.name}`}
+          onClick={row.remove}
+        />
+      </td>
+    </tr>
+  );
+}
+
+export default function ParametersDialog({ pipeline }: { pipeline?: string }): ReactNode {
+  const outline = useStore((state) => state.outline);
+  const owner = outline.pipelines.find(({ id }) => id === pipeline) ?? outline;
+  const lines = useDraftList(owner.parameters.map((parameter) => toLine(parameter, outline)));
+  const sets = useDraftList(outline.sets);
+  const { problem, submit, forget } = useSubmission();
+  const changed = lines.changed || sets.changed;
+  const save = (): void => {
+    if (!changed) return;
+    const others = [outline, ...outline.pipelines].flatMap((each) =>
+      each === owner ? [] : each.parameters,
+    );
+    applyEdit("set_parameters", {
+      pipeline,
+      parameters: lines.items.map(({ name, type, value }) => ({ name, type, value })),
+      sets: sets.rows.map((set) => toSet(set, lines.items, others)),
+    });
+  };
+  return (
+    <Modal
+      wide
+      unsaved={changed}
+      title={pipeline ? `Parameters of ${owner.name}` : "Project parameters"}
+      description="Write :name in an expression, or {name} in a table's location. A set, such as dev or prod, gives other values; an empty cell keeps the default."
+    >
+      <Form action="Save" problem={problem} onChange={forget} onSubmit={() => submit(save)}>
+        <div className="sheet">
+          <table aria-label="Parameters">
+            <thead>
+              <tr>
+                <Headings of={["Name", "Type", "Default"]} />
+                {sets.rows.map(({ key, item, added, change, remove }) => (
+                  <th key={key} scope="col">
+                    <div className="set-heading">
+                      <TextBox
+                        aria-label="Set name"
+                        placeholder="Set name"
+                        autoFocus={added}
+                        value={item.name}
+                        onChange={(name) => change({ name })}
+                      />
+                      <IconButton icon={X} label={`Remove the set ${item.name}`} onClick={remove} />
+                    </div>
+                  </th>
+                ))}
+                <td />
+              </tr>
+            </thead>
+            <tbody>
+              {lines.rows.map((row) => (
+                <ParameterLine key={row.key} row={row} sets={sets.rows} />
+              ))}
+            </tbody>
+          </table>
+          {lines.rows.length === 0 && <p className="hint">No parameters yet.</p>}
+        </div>
+        <div className="button-row">
+          <Button
+            icon={Plus}
+            look="small"
+            onClick={() => lines.add({ name: "", type: "", value: null, cells: {} })}
+          >
+            Add a parameter
+          </Button>
+          <Button icon={Plus} look="small" onClick={() => sets.add({ name: "", values: {} })}>
+            Add a set
+          </Button>
+        </div>
+        <TypeSuggestions />
+      </Form>
+    </Modal>
+  );
+}

@@ -1,0 +1,63 @@
+// The active parameter set, and the ways to change it or to depart from it once.
+import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import { Check, ChevronDown, Pencil, Play, SlidersHorizontal } from "lucide-react";
+import type { ReactNode } from "react";
+import { edit } from "../state/edits";
+import { openDialog, useStore } from "../state/store";
+import { Button } from "../ui/controls";
+import { Menu, MenuItem } from "../ui/Menu";
+
+export const NO_SET = "Defaults";
+
+export function useHasParameters(): boolean {
+  return useStore(({ outline }) =>
+    [outline, ...outline.pipelines].some(({ parameters }) => parameters.length > 0),
+  );
+}
+
+export function SetMenu(): ReactNode {
+  const { set, sets } = useStore((state) => state.outline);
+  const cannotRun = useStore((state) => state.view.gems.length === 0 || !!state.running);
+  const hasParameters = useHasParameters();
+  if (!hasParameters && sets.length === 0) return null;
+  const active = set || NO_SET;
+  return (
+    <Menu
+      align="end"
+      trigger={
+        <Button
+          icon={SlidersHorizontal}
+          aria-label={`Parameter set: ${active}`}
+          title="The parameter set for previews, runs and exports"
+        >
+          <span className="set-name">{active}</span>
+          <ChevronDown size={14} />
+        </Button>
+      }
+    >
+      <Dropdown.RadioGroup
+        value={set}
+        onValueChange={(chosen) => chosen !== set && edit("choose_set", { set: chosen })}
+      >
+        {["", ...sets.map(({ name }) => name)].map((name) => (
+          <Dropdown.RadioItem key={name} value={name} className="menu-item">
+            <Check size={15} visibility={name === set ? undefined : "hidden"} />
+            {name || NO_SET}
+          </Dropdown.RadioItem>
+        ))}
+      </Dropdown.RadioGroup>
+      <Dropdown.Separator className="menu-separator" />
+      <MenuItem
+        icon={Play}
+        label="Run with other values…"
+        disabled={cannotRun}
+        onSelect={() => openDialog({ kind: "values", action: "run" })}
+      />
+      <MenuItem
+        icon={Pencil}
+        label="Edit parameters and sets…"
+        onSelect={() => openDialog({ kind: "parameters" })}
+      />
+    </Menu>
+  );
+}
