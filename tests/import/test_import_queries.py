@@ -187,7 +187,7 @@ def test_comma_joins_get_their_keys_from_where(tmp_path):
 def test_a_mistake_is_refused_at_its_spot(project):
     add_samples(project)
     sql = f"SELECT id\nFROM {O}\nWHERE amout > 1"
-    with pytest.raises(CommandError, match="UNRESOLVED_COLUMN: Line 3: .*amout") as error:
+    with pytest.raises(CommandError, match=r"UNRESOLVED_COLUMN: Line 3: .*amout") as error:
         load(project, sql)
     assert sql[error.value.problem["start"] : error.value.problem["end"]] == "amout"
 

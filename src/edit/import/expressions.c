@@ -11,7 +11,7 @@ typedef struct {
     const Select *select;
     AliasUse aliases;
     int items; // how many of the aliases it may use
-    bool is_item, by_name;
+    bool by_name;
     NameList variables; // of the lambdas around
     SpliceList splices;
     int depth;
@@ -135,7 +135,7 @@ static const char *alias_text(const Rewrite *rewrite, int index) {
         return quote_name(arena, item->name);
     if (expr_has(arena, item->expr, is_random) || rewrite->variables.count)
         return NULL;
-    Rewrite inner = {select, COLUMNS_FIRST, index, .is_item = true, .depth = rewrite->depth};
+    Rewrite inner = {select, COLUMNS_FIRST, index, .depth = rewrite->depth};
     const char *text = rewritten(inner, item->expr);
     return !text || strlen(text) > LONGEST_EXPANSION ? NULL
            : plain_column(arena, text)               ? text
@@ -165,8 +165,10 @@ static bool rewrite_name(Rewrite *rewrite, const Expr *expr) {
     int alias = found.qualifiers ? -1 : alias_index(rewrite, path.at[0]);
     const char *text;
     if (alias >= 0 && (!found.column || is_doubtful || rewrite->aliases == ALIASES_FIRST)) {
-        // The table may turn out to have such a column, which would beat an earlier item.
-        if ((is_doubtful && rewrite->is_item) || !(text = alias_text(rewrite, alias)))
+        // The table may turn out to have such a column, which would beat the alias.
+        if ((is_doubtful && rewrite->aliases == COLUMNS_FIRST &&
+             name_index(select->claimed, path.at[0]) < 0) ||
+            !(text = alias_text(rewrite, alias)))
             return false;
     } else if (!found.column) {
         return is_bare_call(arena, path);
@@ -280,7 +282,7 @@ const char *rewrite_item(Select *select, int index, bool by_name) {
     const Item *item = &select->items.at[index];
     if (!item->expr)
         return quote_name(select->importer->arena, item->column);
-    Rewrite rewrite = {select, COLUMNS_FIRST, index, .is_item = true, .by_name = by_name};
+    Rewrite rewrite = {select, COLUMNS_FIRST, index, .by_name = by_name};
     return or_stuck(select, rewritten(rewrite, item->expr));
 }
 

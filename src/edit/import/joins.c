@@ -224,11 +224,15 @@ static void copy_right_columns(Joining *join) {
                            found.column,
                            .needs_qualifier = true,
                            .is_hidden = true});
+        // The Join could give a name like a_2 to another column.
+        const char *name = found.column && !found.qualifiers ? found.column : "";
+        join->select->is_stuck |= ends_with(name, "_2") || strstr(name, "_2_");
         // What a subquery uses isn't looked into.
         join->select->is_stuck |= (*use)->query && join->right.rows->is_open;
     }
     EACH(binding, *scope) {
-        if (!binding->name || !(left->is_open || name_index(left->columns, binding->column) >= 0))
+        if (!binding->name || !(left->is_open || strstr(binding->column, "_2") ||
+                                name_index(left->columns, binding->column) >= 0))
             continue;
         NameList qualifier = binding->qualifier;
         if (is_needed(join, *scope, binding->column))

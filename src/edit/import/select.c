@@ -23,7 +23,9 @@ const char *unused_name(const Select *select, const char *wanted, NameList other
     for (int number = 2; name_index(rows->columns, name) >= 0 || name_index(others, name) >= 0 ||
                          (rows->is_open && name_index(select->certain, name) >= 0);
          number++)
-        name = arena_printf(select->importer->arena, "%s_%d", wanted, number);
+        // A Join may have put _2 after the name of an unknown column.
+        name = arena_printf(select->importer->arena, rows->is_open ? "%s_v%d" : "%s_%d", wanted,
+                            number);
     return name;
 }
 
@@ -88,8 +90,13 @@ static void find_certain_columns(Select *select) {
         EACH(alias, item->aliases)
             PUSH(select->importer->arena, aliases, *alias);
     }
-    EACH(expr, select->ahead)
+    ExprList calls = {0};
+    EACH(expr, select->ahead) {
         note_columns(select, *expr, aliases);
+        collect_parts(select->importer->arena, *expr, needs_rows, &calls);
+    }
+    EACH(call, calls)
+        note_columns(select, *call, (NameList){0});
 }
 
 static bool is_left_out(Select *select, const Expr *star, const Binding *binding) {

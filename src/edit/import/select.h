@@ -45,6 +45,7 @@ typedef struct {
     bool is_rearranged; // the rows so far have other columns than * means, or in another order
     bool has_open_star; // unknown columns come before the items
     NameList certain;   // names that must be columns, known or not
+    NameList claimed;   // names that a gem will refuse if the table turns out to have them
     Map computed;       // the column that holds an expression, by its address
     bool is_grouped;
     NameList keys;

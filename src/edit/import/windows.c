@@ -124,8 +124,10 @@ static void add_calls(Select *select, CallList calls) {
         }
         select->rows = window ? draft_after(importer, "WindowFunction", select->rows, settings)
                               : draft_reformat(importer, select->rows, settings, true);
-        for (int j = i; j < next && window && !select->rows->node; j++)
+        for (int j = i; j < next && window && !select->rows->node; j++) {
             PUSH(importer->arena, select->rows->columns, calls.at[j].name);
+            PUSH(importer->arena, select->claimed, calls.at[j].name);
+        }
     }
 }
 
@@ -143,6 +145,16 @@ static bool import_deduplication(Select *select, const Expr *call) {
         return false;
     select->rows = draft_after(select->importer, "Deduplicate", select->rows, settings);
     return true;
+}
+
+// An unknown table may have a column named like the alias, so that is used only where it must be.
+static const char *name_of_call(const Select *select, const Expr *call) {
+    Arena *arena = select->importer->arena;
+    const char *name = name_for(select, call, call->name);
+    const Expr *test = select->query->qualify;
+    bool is_needed = !select->rows->is_open || select->has_open_star ||
+                     (test && text_mentions(arena, span_text(arena, test->span), name));
+    return is_needed ? name : arena_printf(arena, "%s_over", name);
 }
 
 void import_windows(Select *select) {
@@ -164,7 +176,7 @@ void import_windows(Select *select) {
         EACH(earlier, calls)
             call.name = same_text(earlier->canonical, call.canonical) ? earlier->name : call.name;
         if (!call.name) {
-            call.name = unused_name(select, name_for(select, *each, (*each)->name), names);
+            call.name = unused_name(select, name_of_call(select, *each), names);
             call.window = window_settings(select, *each);
             PUSH(arena, calls, call);
             PUSH(arena, names, call.name);
