@@ -34,7 +34,7 @@ function stored(editor: Editor) {
   });
 }
 
-test("every example opens offline, and shows its gem's form and rows", async ({ editor, site }) => {
+test("every example opens offline, shows its gem's rows, and runs", async ({ editor, site }) => {
   test.slow();
   await editor.goOffline(site);
   expect(EXAMPLES.length).toBeGreaterThan(40);
@@ -48,6 +48,10 @@ test("every example opens offline, and shows its gem's form and rows", async ({ 
       if (gem) await expect(editor.panel.getByRole("heading").first()).toContainText(gem);
       await expect(editor.canvas.locator(".gem[data-status=error]")).toHaveCount(0);
       await expect(editor.page.locator(".lucide-gem"), "a gem has no icon").toHaveCount(0);
+      // A run reaches the errors that only the rows of a later gem reveal.
+      await editor.button("Run").click();
+      const log = editor.dock.locator("details.run > summary");
+      await expect(log).toContainText(gem === "ToDo" ? "Failed" : "Succeeded");
     });
   }
 });
