@@ -49,6 +49,15 @@ static void total_step(Call *call, void *state, const Value *args) {
     add_to_total(call, state, call->types[0], args[0]);
 }
 
+static void total_unstep(Call *call, void *state, const Value *args) {
+    Total *total = state;
+    total->count--;
+    if (__builtin_sub_overflow(
+            total->exact, call->types[0]->kind == TYPE_DECIMAL ? args[0].units : args[0].integer,
+            &total->exact))
+        too_large(call);
+}
+
 static void second_total_step(Call *call, void *state, const Value *args) {
     add_to_total(call, state, call->types[1], args[1]);
 }
@@ -57,6 +66,10 @@ static Value sum_result(Call *call, void *state) {
     const Total *total = state;
     if (!total->count)
         return NULL_VALUE;
+    // Taking a negative value back out can pass the limit too.
+    if (call->type->kind == TYPE_DECIMAL ? !decimal_fits(total->exact, call->type->precision)
+                                         : !integer_fits(call->type, total->exact))
+        return too_large(call);
     return call->type->kind == TYPE_DOUBLE    ? real_value(total->real)
            : call->type->kind == TYPE_DECIMAL ? decimal_value(total->exact)
                                               : integer_value((int64_t)total->exact);
@@ -135,8 +148,8 @@ static Value pick_result(Call *call, void *state) {
 
 static const Implementation rows[] = {
     {"count", NULL, 0, sizeof(Total), count_step, count_result},
-    {"sum", NULL, 0, sizeof(Total), total_step, sum_result},
-    {"avg", NULL, 0, sizeof(Total), total_step, average_result},
+    {"sum", NULL, 0, sizeof(Total), total_step, sum_result, total_unstep},
+    {"avg", NULL, 0, sizeof(Total), total_step, average_result, total_unstep},
     {"try_sum", NULL, NULL_ON_FAILURE, sizeof(Total), total_step, sum_result},
     {"try_avg", NULL, NULL_ON_FAILURE, sizeof(Total), total_step, average_result},
     {"min", .sqlite = "min($1)"},

@@ -78,6 +78,9 @@ static Value try_element_at(Call *call, const Value *args) {
     int64_t position = args[1].integer;
     if (position == 0)
         return fail_position_zero(call);
+    if (position == INT32_MIN)
+        return call_fail(call, "ARITHMETIC_OVERFLOW", "The position %d is too far below zero.",
+                         INT32_MIN);
     return item_or_null(args[0], position > 0 ? position - 1 : (int64_t)args[0].count + position);
 }
 

@@ -89,7 +89,9 @@ static Value absolute(Call *call, const Value *args) {
     if (is_floating(call->type))
         return real_value(fabs(args[0].real));
     Int128 units = decimal_from_exact(call->type, args[0]).units;
-    return exact_result(call, args, MAX(units, -units));
+    if (units < 0 && !decimal_negate(units, &units))
+        return out_of_range(call, args);
+    return exact_result(call, args, units);
 }
 
 // As Java narrows a double: NaN is 0, and what is too large sticks at the limit.
@@ -110,6 +112,10 @@ static Value round_real(Call *call, double x, int places, Rounding rounding) {
 }
 
 static Value round_with(Call *call, const Value *args, Rounding rounding) {
+    // The JVM can't negate the lowest INT, and Spark fails on it.
+    if (call->count > 1 && args[1].integer == INT32_MIN && call->types[0]->kind == TYPE_DECIMAL &&
+        args[0].units)
+        return out_of_range(call, args);
     int places =
         call->count > 1 ? (int)MAX(-FURTHEST_PLACE, MIN(args[1].integer, FURTHEST_PLACE)) : 0;
     if (is_floating(call->types[0]))

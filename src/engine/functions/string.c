@@ -319,11 +319,13 @@ static Value find_in_set(Call *call, const Value *args) {
 
 // Separators may overlap here.
 static Value substring_index(Call *call, const Value *args) {
-    (void)call;
     Bytes text = args[0].bytes, separator = args[1].bytes;
     int64_t wanted = args[2].integer, seen = 0;
     if (!wanted || !separator.length)
         return text_value("");
+    if (wanted == INT32_MIN)
+        return call_fail(call, "ARITHMETIC_OVERFLOW", "The count %d is too far below zero.",
+                         INT32_MIN);
     for (size_t i = 0; i + separator.length <= text.length; i++) {
         size_t at = wanted > 0 ? i : text.length - separator.length - i;
         if (!memcmp(text.at + at, separator.at, separator.length) && ++seen == MAX(wanted, -wanted))
@@ -367,7 +369,7 @@ static const Implementation rows[] = {
     {"endswith", ends, NEVER_FAILS},
     {"locate", locate, SEES_NULLS | NEVER_FAILS},
     {"split_part", split_part},
-    {"substring_index", substring_index, NEVER_FAILS},
+    {"substring_index", substring_index},
     {"find_in_set", find_in_set},
     {"elt", elt, SEES_NULLS},
 };

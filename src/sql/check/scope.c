@@ -150,7 +150,10 @@ Expr *check_name(Checker *checker, const Expr *name) {
     if (same_text(word, "grouping__id"))
         return check_call(checker, expr_call(checker->arena, "grouping_id", NULL));
     const Function *function = name->path.count == 1 ? function_find(word) : NULL;
-    if (!function || !(function->takes & TAKES_NO_PARENTHESES))
+    bool is_warehouse_word = name->path.count == 1 &&
+                             (same_text(word, "current_user") || same_text(word, "session_user") ||
+                              same_text(word, "current_time"));
+    if (!is_warehouse_word && (!function || !(function->takes & TAKES_NO_PARENTHESES)))
         return report_unknown(checker, name);
     Expr *call = expr_call(checker->arena, word, NULL);
     call->span = name->span;

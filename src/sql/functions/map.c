@@ -1,6 +1,7 @@
 // Functions of maps and structs.
 #include "sql/coerce.h"
 #include "sql/functions/arguments.h"
+#include "sql/functions/string_types.h"
 
 static const Type *resolve_struct(Checker *checker, Expr *call) {
     FieldList fields = {0};
@@ -116,6 +117,7 @@ static const Type *resolve_new_keys(Checker *checker, Expr *call) {
 }
 
 static const Type *resolve_str_to_map(Checker *checker, Expr *call) {
+    resolve_text_only(checker, call);
     const char *between = call->args.count > 1 ? "{2}" : "','";
     const char *within = call->args.count > 2 ? "{3}" : "':'";
     return define_call(
