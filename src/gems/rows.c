@@ -1,7 +1,7 @@
 // Rows: a small table that is typed in.
-#include "gems/build.h"
+#include "gems/rows.h"
 
-enum { MOST_ROWS = 5000 };
+#include "gems/build.h"
 
 static ExprList read_cells(Settings row, int columns) {
     Expr *values = get_expression(row, "values");
@@ -21,10 +21,10 @@ static void build_rows(Build *build, Settings settings) {
     int columns = count_rows(settings, "columns"), count = count_rows(settings, "rows");
     if (!columns)
         build_fail(settings, "columns", "MISSING_SETTING", "Add a column.");
-    if (count > MOST_ROWS)
+    if (count > MOST_TYPED_ROWS)
         build_fail(settings, "rows", LIMIT_EXCEEDED,
                    "This gem holds at most %s rows. Add more as a seed, from a CSV file.",
-                   count_text(arena, MOST_ROWS));
+                   count_text(arena, MOST_TYPED_ROWS));
     Query *values = NEW(arena, Query);
     *values = (Query){.kind = QUERY_VALUES, .span = setting_span(settings, NULL)};
     for (int i = 0; i < count && !build_failed(build); i++) {

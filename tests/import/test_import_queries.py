@@ -106,6 +106,7 @@ def test_unknown_tables_wait_and_then_work(project):
         f"SELECT *, qty + 1 AS more FROM {O} ORDER BY -id LIMIT 2",
         f"SELECT id FROM {O} WHERE customer IN (SELECT id FROM {C})",
         f"SELECT * FROM {O} NATURAL JOIN {C}",
+        f"SELECT o.id, c.id FROM {O} o, {C} c WHERE qty > (SELECT 3)",
     ],
 )
 def test_what_depends_on_unknown_columns_stays_sql(project, sql):
@@ -139,6 +140,13 @@ def test_only_the_fragment_stays_sql(project):
     assert kinds(view) == ["Table", "SQLStatement", "Aggregate"]
     project.send("rename_gem", gem=view["gems"][0]["id"], label="Another label")
     assert_same_result(project, view, sql)
+
+
+def test_a_long_union_takes_several_gems(project):
+    view = load(project, " UNION ALL ".join(f"SELECT {number}" for number in range(70)))
+    assert kinds(view).count("Union") == 3
+    assert sorted(int(cell) for (cell,) in project.rows(leaf(view))) == list(range(70))
+    assert_laid_out(view)
 
 
 def test_in_and_exists_become_semi_and_anti_joins(project):

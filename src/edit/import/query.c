@@ -1,5 +1,6 @@
 // Whole queries: WITH, VALUES and set operations, and the SQLStatement for what no gem can hold.
 #include "edit/import/select.h"
+#include "gems/rows.h"
 #include "sql/parse/parser.h"
 
 // A query, and what is known of it before any gem is drafted.
@@ -95,12 +96,26 @@ static bool same_names(NameList a, NameList b) {
     return a.count == b.count;
 }
 
+// None unless the select list names every column.
+static NameList listed_names(Arena *arena, const Query *query) {
+    NameList names = {0};
+    EACH(item, query->items) {
+        if (item->aliases.count > 1 || (!item->aliases.count && !is_name(item->expr)))
+            return (NameList){0};
+        PUSH(arena, names, item_name(arena, item));
+    }
+    return names;
+}
+
 static Draft *keep_as_sql(Importer *importer, const Subject *subject, NameList names) {
     Arena *arena = importer->arena;
     DraftList inputs = {0};
     const char *sql =
         text_over_ports(importer, subject, query_extent(importer, subject->query), &inputs);
-    if (names.count && !same_names(names, field_names(arena, subject->columns)))
+    NameList own = subject->columns.count ? field_names(arena, subject->columns)
+                                          : listed_names(arena, subject->query);
+    names = names.count ? names : names_made_unique(arena, own);
+    if (!same_names(names, own))
         sql = arena_printf(arena, "SELECT * FROM (\n%s\n) AS renamed%s", sql,
                            name_list_text(arena, names));
     Draft *draft = statement_over(importer, sql, inputs);
@@ -109,6 +124,8 @@ static Draft *keep_as_sql(Importer *importer, const Subject *subject, NameList n
 
 static Draft *import_values(Importer *importer, ExprRows rows, NameList names) {
     Arena *arena = importer->arena;
+    if (rows.count > MOST_TYPED_ROWS)
+        return NULL;
     Select nothing = {.importer = importer};
     cJSON *settings = settings_new(importer);
     for (int i = names.count; i < rows.at[0].count; i++)
@@ -153,8 +170,6 @@ static Draft *import_lone_row(Importer *importer, const Query *query, NameList n
 
 static Draft *import_set_operation(Importer *importer, const Query *query, NameList names) {
     DraftList inputs = {0};
-    if (query->operands.count > MOST_INPUTS)
-        return NULL;
     EACH(operand, query->operands) {
         Draft *rows = import_query(importer, *operand, inputs.count ? (NameList){0} : names);
         if (!rows)
@@ -166,6 +181,17 @@ static Draft *import_set_operation(Importer *importer, const Query *query, NameL
                                                      : "Intersect";
     cJSON *settings = settings_new(importer);
     json_set_flag(settings, "distinct", query->distinct);
+    // A long union takes several gems. Widening in stages could change a value.
+    Draft *first = inputs.at[0];
+    for (int i = 1; inputs.count > MOST_INPUTS && first->node && i < inputs.count; i++)
+        if (inputs.at[i]->node && !has_types(importer->arena, inputs.at[i],
+                                             visible_columns(importer->arena, first->node)))
+            return NULL;
+    while (inputs.count > MOST_INPUTS) {
+        first = draft_add(importer, type, (DraftList){inputs.at, MOST_INPUTS, 0}, settings);
+        inputs = (DraftList){inputs.at + MOST_INPUTS - 1, inputs.count - MOST_INPUTS + 1, 0};
+        inputs.at[0] = first;
+    }
     return draft_add(importer, type, inputs, settings);
 }
 
