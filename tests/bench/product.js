@@ -31,7 +31,8 @@ async function timeKeystrokes(page, amounts) {
     .getByRole("group", { name: /^Actual sales, / })
     .locator(".gem-tile")
     .click();
-  await page.getByRole("region", { name: "Gems" }).getByRole("button", { name: "Filter" }).click();
+  await page.getByRole("region", { name: "Gems" }).getByRole("button", { name: "Prepare" }).click();
+  await page.getByRole("menuitem", { name: "Filter", exact: true }).click();
   await page.getByRole("textbox", { name: "Keep rows where" }).click();
   const above = (least) => amounts.filter((amount) => amount > least).length;
   const times = [];
