@@ -66,6 +66,13 @@ test("parameters follow the active set, or one run's or export's values", async 
   const scripts = unzip(await editor.download(() => press("Export")));
   expect(Object.values(scripts).join("\n")).toMatch(/DECLARE .*least.* 15;/);
   await expect(editor.button("Parameter set: dev")).toBeVisible();
+
+  await page.getByRole("radio", { name: "Code" }).check();
+  await page.getByLabel("SQL of Filter").click();
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type(" + 1");
+  await editor.button("Apply").click();
+  await expect(editor.field("Keep rows where")).toHaveText("amount > :least + 1");
 });
 
 test("a macro is written, used and kept while in use, and a function is declared", async ({

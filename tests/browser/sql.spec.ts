@@ -82,4 +82,10 @@ test("the palette adds steps and gems, and the Code view edits them", async ({
   await expect(page.getByLabel("The pipeline's SQL")).toContainText("amount > 15");
   await editor.button("Undo").click();
   await editor.expectRows(["1", "2", "4"]);
+
+  await view("By gem");
+  await page.getByLabel("SQL of ids").fill("SELECT count(*) AS n FROM large");
+  await editor.button("Apply").click();
+  await expect(page.getByRole("alert")).toContainText("from Reformat to Aggregate");
+  await editor.expectRows(["3"]);
 });

@@ -6,7 +6,7 @@ import { Blocked } from "../dock/states";
 import { applyEdit } from "../state/edits";
 import { useRead } from "../state/queries";
 import { MODIFIER } from "../state/shortcuts";
-import { select, useStore } from "../state/store";
+import { getState, inform, select, useStore } from "../state/store";
 import { Button, Empty } from "../ui/controls";
 import { GemTile } from "../ui/icons";
 import { Message } from "../ui/Message";
@@ -32,6 +32,11 @@ function Cte({ gem, label, name, sql }: Result<"pipeline_ctes">[number]): ReactN
     try {
       applyEdit("replace_gem_sql", { gem, sql: draft.sql });
       setDraft(undefined);
+      // What the SQL doesn't show, such as a Check's rules, goes with the old kind of gem.
+      const type = getState().view.gems.find(({ id }) => id === gem)?.type;
+      if (shown && type && type !== shown.type) {
+        inform(`${label} has changed from ${shown.type} to ${type}. Undo restores its settings.`);
+      }
     } catch (error) {
       setDraft({ ...draft, problem: toProblem(error) });
     }
