@@ -44,11 +44,18 @@ test("each kind of chart is drawn and saved with no network", async ({ orders: e
   await expect(editor.page.getByRole("tab", { name: "Chart" })).toBeHidden();
   await expect(editor.count).toHaveText("4 rows");
 
-  await editor.addSeed("many", `n\n${[...Array(5001).keys()].join("\n")}\n`);
+  const many = `n\n${[...Array(5001).keys()].join("\n")}\n`;
+  await editor.chooseFile("many.csv", many, () => editor.button("Add a table's sample").click());
+  await editor.field("Warehouse table", editor.dialog).fill("shop.sales.many");
+  await editor.button("Add", editor.dialog).click();
+  await expect(editor.count).toHaveText("5,001 rows");
   await editor.add("Chart");
   await editor.field("Kind").selectOption("Line");
   await editor.pick(editor.field("Across"), "n");
   await expect(editor.dock).toContainText("Only the first 5,000 of 5,001 points");
+  await expect(editor.dock).toContainText("On sample only");
+  const partial = String(await editor.download(() => editor.button("Save as SVG").click()));
+  expect(partial).toContain("On sample only. Only the first 5,000");
 });
 
 test("a sum that may differ has a fix, and a broken rule can be a warning", async ({

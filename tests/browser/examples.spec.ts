@@ -42,6 +42,10 @@ test("every example opens offline, shows its gem's rows, and runs", async ({ edi
     await test.step(folder, async () => {
       await follow(editor, folder);
       await expect(banner(editor).locator("strong")).toHaveText(name);
+      if (gem === "Chart") {
+        await expect(editor.count).toHaveText(/^[1-9][\d,]* points$/);
+        await editor.tab("Data");
+      }
       // A placeholder has columns but no rows.
       const rows = gem === "ToDo" ? /^0 rows$/ : /^[1-9][\d,]* rows?$/;
       await expect(editor.count).toHaveText(rows);
