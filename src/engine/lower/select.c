@@ -60,6 +60,35 @@ static void compute_in_order(Lowering *lowering, Stack *stack, ColumnList column
     compute(lowering, stack, batch);
 }
 
+static bool comes_of_groups_alone(Arena *arena, const Query *query, const Column *result) {
+    ColumnList used = {0};
+    expr_collect_columns(arena, result->definition, &used);
+    EACH(column, used)
+        if (column_index(query->keys, *column) < 0 && column_index(query->aggregates, *column) < 0)
+            return false;
+    return result->definition->kind != EXPR_COLUMN;
+}
+
+// Databricks computes the select list along with the aggregates, so only a condition on the keys,
+// which it tests before grouping, guards the list.
+static void push_having(Lowering *lowering, Stack *stack, const Query *query) {
+    Arena *arena = lowering->arena;
+    ExprList conjuncts = {0};
+    expr_collect_conjuncts(arena, query->having, &conjuncts);
+    Expr *on_keys = CLONE(arena, query->having);
+    on_keys->args = (ExprList){0};
+    EACH(conjunct, conjuncts)
+        if (!expr_uses_any(arena, *conjunct, query->aggregates))
+            PUSH(arena, on_keys->args, *conjunct);
+    ColumnList results = {0};
+    EACH(column, query->columns)
+        if (on_keys->args.count < conjuncts.count && comes_of_groups_alone(arena, query, *column))
+            PUSH(arena, results, *column);
+    stack->filter = on_keys->args.count ? on_keys : NULL;
+    compute(lowering, stack, results);
+    stack->filter = query->having;
+}
+
 static void push_groups(Lowering *lowering, Stack *stack, const Query *query) {
     ColumnList computed_keys = {0}, results = {query->aggregates.at, query->aggregates.count, 0};
     EACH(key, query->keys)
@@ -74,7 +103,8 @@ static void push_groups(Lowering *lowering, Stack *stack, const Query *query) {
     push_layer(lowering, stack, (Layer){LAYER_GROUP, .passed = query->keys, .computed = results});
     if (query->grouping_id)
         PUSH(lowering->arena, stack->columns, query->grouping_id);
-    stack->filter = query->having;
+    if (query->having)
+        push_having(lowering, stack, query);
 }
 
 static void push_generator(Lowering *lowering, Stack *stack, const Relation *generator) {
@@ -96,8 +126,8 @@ static ColumnList reused_results(Lowering *lowering, const Query *query) {
     EACH(key, query->order)
         expr_collect_columns(arena, key->expr, &used);
     EACH(column, query->columns) {
-        lowering->computed[(*column)->id] = false;
-        if ((*column)->definition->kind != EXPR_COLUMN && column_index(used, *column) >= 0)
+        if (!lowering->computed[(*column)->id] && (*column)->definition->kind != EXPR_COLUMN &&
+            column_index(used, *column) >= 0)
             PUSH(arena, reused, *column);
     }
     return reused;
@@ -106,6 +136,8 @@ static ColumnList reused_results(Lowering *lowering, const Query *query) {
 static Stack build_stack(Lowering *lowering, const Query *query) {
     Stack stack = {.filter = query->where,
                    .columns = query->from ? query->from->columns : (ColumnList){0}};
+    EACH(column, query->columns)
+        lowering->computed[(*column)->id] = false;
     if (query->is_grouped)
         push_groups(lowering, &stack, query);
     bool generates_last = false;
