@@ -1,4 +1,4 @@
-// Charts, and the marks that qualify a result. The figures are worked out by hand.
+// Charts, and the marks that qualify a result. The figures follow from the small inputs.
 import { expect, test } from "./editor";
 
 const PNG_SIGNATURE = "89504e470d0a1a0a";

@@ -1,4 +1,4 @@
-// Parameters, warehouse functions and macros. The expected rows are worked out by hand from ORDERS.
+// Parameters, warehouse functions and macros. The expected rows follow from ORDERS.
 import { type Editor, expect, test, unzip } from "./editor";
 
 async function open(editor: Editor, entry: string) {

@@ -1,4 +1,4 @@
-// Examples open in a scratch copy. The expected counts are worked out by hand from their seeds.
+// Examples open in a scratch copy. The expected counts follow from their seeds.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Editor, expect, test } from "./editor";

@@ -1,4 +1,4 @@
-// Each gem, set up through its form. The expected rows are worked out by hand from ORDERS.
+// Each gem, set up through its form. The expected rows follow from ORDERS.
 import { expect, test } from "./editor";
 
 const [ONE, TWO, THREE, FOUR] = [

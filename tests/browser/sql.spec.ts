@@ -1,4 +1,4 @@
-// SQL that becomes gems. The expected rows are worked out by hand from ORDERS.
+// SQL that becomes gems. The expected rows follow from ORDERS.
 import { expect, test } from "./editor";
 
 const TOTALS = `WITH large AS (SELECT * FROM orders WHERE amount > 6)

@@ -1,4 +1,4 @@
-"""The Parse gems. Expected rows are worked out by hand."""
+"""The Parse gems. Expected rows follow from the small inputs."""
 
 import pytest
 from driver import CommandError

@@ -1,4 +1,4 @@
-"""The Prepare gems that work on values and columns. Expected rows are worked out by hand."""
+"""The Prepare gems that work on values and columns. Expected rows follow from the small inputs."""
 
 import hashlib
 import re

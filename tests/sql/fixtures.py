@@ -9,7 +9,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 RULE = "----"
-FLAGS = {"ordered", "approximate", "unsupported", "by-hand"}
+FLAGS = {"ordered", "approximate", "unsupported", "from-manual"}
 UNSUPPORTED = "UNSUPPORTED"
 TOLERANCE = {"double": 1e-12, "float": 1e-6}
 

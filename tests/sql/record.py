@@ -62,7 +62,7 @@ def start_spark() -> Any:
 def record(path: Path, ask: Ask, again: bool) -> None:
     cases = read_file(path)
     for case in cases:
-        if not case.sql or {"by-hand", "unsupported"} & set(case.flags):
+        if not case.sql or {"from-manual", "unsupported"} & set(case.flags):
             continue
         if again or not case.answer:
             case.answer = ask(case.sql)

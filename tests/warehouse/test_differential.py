@@ -31,8 +31,8 @@ def test_printed_fixtures_give_the_recorded_rows(ours, spark, path):
         if case.answer and case.answer.error is None:
             printed = ours.printed(case.sql)
             answer = ask_session(spark, printed)
-            # Open Spark lacks some functions whose answers were worked out by hand.
-            is_lacking = "by-hand" in case.flags and answer.error == "UNRESOLVED_ROUTINE"
+            # Open Spark lacks some functions whose answers come from the manual.
+            is_lacking = "from-manual" in case.flags and answer.error == "UNRESOLVED_ROUTINE"
             if not is_lacking and not agrees(case.answer, answer, case.flags):
                 differences.append(f"{case.place}\n{printed}\n{answer}")
     assert not differences, "\n\n".join(differences)
