@@ -1,4 +1,4 @@
-"""The gems that total, reshape, stack and compare rows. Expected rows follow from the small inputs."""
+"""The gems that total, reshape, stack and compare. Expected rows follow from the small inputs."""
 
 import base64
 import random
