@@ -304,6 +304,9 @@ static Value split_part(Call *call, const Value *args) {
     int64_t position = args[2].integer;
     if (!position)
         return fail_position_zero(call);
+    if (position == INT32_MIN)
+        return call_fail(call, "ARITHMETIC_OVERFLOW", "The position %d is too far below zero.",
+                         INT32_MIN);
     Value parts = parts_of(call, args[0].bytes, args[1].bytes);
     Value part = item_or_null(parts, position > 0 ? position - 1 : (int64_t)parts.count + position);
     return part.is_null ? text_value("") : part;

@@ -71,12 +71,12 @@ static bool is_division(const Expr *call) {
     static const char *const names[] = {"/", "%", "div", "pmod", "try_divide", "try_mod"};
     for (int i = 0; i < COUNT(names); i++)
         if (expr_is_call(call, names[i]))
-            return true;
+            return !is_interval(call->type);
     return false;
 }
 
-// Databricks stops at the first argument that is NULL. A division starts with its divisor, and its
-// try_ form stops there at zero too.
+// Databricks stops at the first argument that is NULL. Dividing numbers starts with its divisor,
+// and its try_ form stops there at zero too.
 const char *spare_operands(Lowering *lowering, const Expr *call, NameList operands,
                            const bool *risky) {
     if (!call->function || expr_is_call(call, "<=>") || expr_is_call(call, "coalesce") ||

@@ -140,6 +140,8 @@ static const Type *resolve_unix_timestamp(Checker *checker, Expr *call) {
     };
     if (call->args.count && !is_datetime(call->args.at[0]->type))
         require_written_as(checker, call, 0, TYPE_STRING, TYPE_STRING);
+    if (call->args.count == 2)
+        require_written_as(checker, call, 1, TYPE_STRING, TYPE_STRING);
     return define_call(checker, call, meanings[call->args.count]);
 }
 
