@@ -131,7 +131,8 @@ static Value report(Call *call, Outcome outcome, const Type *from, const Type *t
     const char *shown = call_show(call, from, value), *type = type_sql(call->arena, to);
     if (outcome == NOT_COMPUTABLE)
         return call_fail(call, UNSUPPORTED, "The preview can't cast %s to %s.", shown, type);
-    const char *code = outcome == MALFORMED       ? "CAST_INVALID_INPUT"
+    const char *code = outcome == MALFORMED
+                           ? (is_interval(to) ? "INVALID_INTERVAL_FORMAT" : "CAST_INVALID_INPUT")
                        : to->kind == TYPE_DECIMAL ? "NUMERIC_VALUE_OUT_OF_RANGE"
                                                   : "CAST_OVERFLOW";
     return call_fail(call, code, "%s %s %s. Use try_cast to get NULL for such values.", shown,
