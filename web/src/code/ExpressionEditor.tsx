@@ -4,6 +4,8 @@ import {
   autocompletion,
   type CompletionContext,
   type CompletionResult,
+  closeCompletion,
+  completionStatus,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, syntaxTree } from "@codemirror/language";
@@ -84,6 +86,10 @@ export default function ExpressionEditor(props: Props): ReactNode {
         history(),
         bracketMatching(),
         autocompletion({ override: [(context) => complete(context, completions)] }),
+        // The list opens a moment after a key, and must not do so once the box has been left.
+        EditorView.domEventObservers({
+          blur: (_, left) => completionStatus(left.state) === "pending" && closeCompletion(left),
+        }),
         tooltips({ parent: document.body }),
         keymap.of([
           { key: "Tab", run: acceptCompletion },
