@@ -100,10 +100,16 @@ static Value fail_time(Call *call, const Value *args) {
                      call_show(call, call->types[5], args[5]), call->expr->name);
 }
 
+// The warehouse keeps only 32 bits of the microseconds, so a few absurd counts come out as valid.
+static int32_t micros_in_minute(const Value *args) {
+    return (int32_t)args[5].units;
+}
+
 // A second of exactly 60 stands for the start of the next minute.
 static bool has_valid_time(const Value *args) {
     return args[3].integer >= 0 && args[3].integer < 24 && args[4].integer >= 0 &&
-           args[4].integer < 60 && args[5].units >= 0 && args[5].units <= MICROS_PER_MINUTE;
+           args[4].integer < 60 && micros_in_minute(args) >= 0 &&
+           micros_in_minute(args) <= MICROS_PER_MINUTE;
 }
 
 static Value make_timestamp(Call *call, const Value *args) {
@@ -112,7 +118,8 @@ static Value make_timestamp(Call *call, const Value *args) {
     if (!has_valid_time(args))
         return fail_time(call, args);
     Value local = checked_moment(call, (Int128)days_from_civil(date_of(args)) * MICROS_PER_DAY +
-                                           clock_micros(call, args, 3));
+                                           clock_micros(call, args, 3) - args[5].units +
+                                           micros_in_minute(args));
     return call->count == 7 ? shift(call, local, TO_UTC, args[6].bytes) : local;
 }
 

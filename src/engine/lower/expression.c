@@ -85,6 +85,7 @@ static Lambda lower_lambda(Lowering *lowering, const Expr *expr, int argument_co
         PUSH(lowering->arena, *captures, lower_column(lowering, *column));
         PUSH(lowering->arena, parameters, *column);
     }
+    lower_hoisted(lowering, expr->args.at[0], captures);
     lowering->parameters = parameters;
     lambda.sql = arena_printf(lowering->arena, "SELECT %s",
                               lower_expression(lowering, expr->args.at[0]).text);
@@ -142,8 +143,9 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
         is_constant &= arg.is_constant;
         rest_is_constant &= !i || arg.is_constant;
     }
+    const char *guard = quirk_guard(lowering, expr, name, args, risky);
     Value value;
-    if (is_constant && fold(lowering, site, &value)) {
+    if (is_constant && fold(lowering, site, &value) && !(guard && value.is_null)) {
         drop_sites(lowering, first_site);
         return constant(lowering, expr, value);
     }
@@ -152,8 +154,8 @@ static Sql lower_scalar(Lowering *lowering, const Implementation *implementation
     bool is_safe = implementation->traits & (NEVER_FAILS | NULL_ON_FAILURE) ||
                    (rest_is_constant && has_sound_pattern(lowering, site));
     lowering->risks += is_random || !is_safe;
-    const char *guard =
-        implementation->traits & SEES_NULLS ? NULL : spare_operands(lowering, expr, args, risky);
+    if (!guard && !(implementation->traits & SEES_NULLS))
+        guard = spare_operands(lowering, expr, args, risky);
     return (Sql){arena_printf(arena, "%s%s(%s)%s", guard ? guard : "", name,
                               names_join(arena, args, ","), guard ? " END" : "")};
 }

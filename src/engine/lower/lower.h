@@ -84,6 +84,14 @@ const char *join_balanced(Lowering *lowering, NameList texts, const char *word);
 const char *lower_in(Lowering *lowering, const Expr *expr, bool unknown);
 Sql lower_subquery(Lowering *lowering, const Expr *expr);
 
+// quirks.c
+// The start of a CASE that must stand around the call of the SQLite function `name`, or NULL.
+const char *quirk_guard(Lowering *lowering, const Expr *call, const char *name, NameList args,
+                        const bool *risky);
+// Adds what the warehouse computes ahead of a lambda, even one that never runs: the first argument
+// of nullif, unless it uses a variable or lies in a branch.
+void lower_hoisted(Lowering *lowering, const Expr *body, NameList *texts);
+
 // aggregate.c
 const char *lower_aggregate(Lowering *lowering, const Expr *call);
 // With the words ORDER BY; empty when no key can vary.
