@@ -2,6 +2,9 @@
 #include "edit/edit.h"
 #include "sql/quote.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 static int input_index(const Gem *gem, const char *port) {
     for (int i = 0; i < gem->build.inputs.count; i++)
         if (port ? same_text(gem->build.inputs.at[i].port, port) : !gem->feeds.at[i].gem)
@@ -91,13 +94,19 @@ void edit_add_input(Edit *edit) {
     if (!can_add_input(gem))
         fail(edit->error, INVALID_EDIT, NO_SPAN, "%s takes no more inputs.", gem->build.label);
     const GemType *type = gem->build.type;
-    int number = 0;
-    while (!failed(edit->error) && input_index(gem, gem_input_name(edit->arena, type, number)) >= 0)
-        number++;
+    // A new port goes last, and ports are in the order of their names.
+    const char *last = gem->feeds.count ? gem->build.inputs.at[gem->feeds.count - 1].port : "";
+    long number = strtol(last + strcspn(last, "0123456789"), NULL, 10);
+    if (number < 0 || number >= INT_MAX ||
+        input_index(gem, gem_input_name(edit->arena, type, (int)number)) >= 0)
+        fail(edit->error, INVALID_EDIT, NO_SPAN, "%s has no name left for another input.",
+             gem->build.label);
+    if (failed(edit->error))
+        return;
     move_outputs(edit, gem,
                  gem_output_names(edit->arena, type, gem->build.values, gem->feeds.count + 1));
     json_set(json_get(edit_gem_record(edit, gem->build.id), "inputs"),
-             gem_input_name(edit->arena, type, number), cJSON_CreateNull());
+             gem_input_name(edit->arena, type, (int)number), cJSON_CreateNull());
     hold_phases(edit);
     edit->label = "Add input";
 }

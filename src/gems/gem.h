@@ -63,7 +63,7 @@ typedef enum {
     ORDER_USED_AND_KEPT,
 } OrderUse;
 
-enum { MOST_INPUTS = 32, MOST_OUTPUTS = 16 };
+enum { MOST_OUTPUTS = 16 };
 
 // How a probe looks at the rows of a query over its gem's inputs.
 typedef struct {

@@ -142,16 +142,34 @@ static void read_settings(const Reader *reader, const cJSON *document) {
                 copy_members(cJSON_CreateObject(), document, "format"));
 }
 
+// The order of a gem's inputs matters, and tools that rewrite JSON don't keep the order of members.
+static void sort_ports(cJSON *ports) {
+    for (int left = cJSON_GetArraySize(ports); left > 0; left--) {
+        cJSON *first = ports->child, *port = first;
+        for (int i = 0; i < left; i++, port = port->next)
+            first = compare_numbered(port->string, first->string) < 0 ? port : first;
+        cJSON_AddItemToArray(ports, cJSON_DetachItemViaPointer(ports, first));
+    }
+}
+
 static void read_gem(const Reader *reader, const cJSON *pipeline, const cJSON *gem) {
     const char *key = claim_id(reader, "gem", gem), *id = json_text(gem, "id");
     const cJSON *inputs = json_get(gem, "inputs"), *settings = json_get(gem, "settings");
     if (key && (!cJSON_IsObject(inputs) || !cJSON_IsObject(settings)))
         invalid(reader, arena_printf(reader->arena,
                                      "the gem %s needs the objects inputs and settings", id));
+    const cJSON *phase = json_get(gem, "phase");
+    if (phase && (!cJSON_IsNumber(phase) || phase->valuedouble != phase->valueint))
+        invalid(reader,
+                arena_printf(reader->arena, "the phase of the gem %s must be a whole number", id));
+    if (cJSON_GetArraySize(inputs) > MOST_INPUTS)
+        invalid(reader,
+                arena_printf(reader->arena, "a gem may have at most %d inputs", MOST_INPUTS));
     if (failed(reader->error))
         return;
     cJSON *record = copy_members(object_with("pipeline", ""), gem, "id");
     json_set_text(record, "pipeline", json_text(pipeline, "id"));
+    sort_ports(json_get(record, "inputs"));
     project_put(reader->project, key, record);
     const cJSON *place = json_get(json_get(pipeline, "positions"), id);
     cJSON *position = cJSON_CreateObject();

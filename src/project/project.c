@@ -38,10 +38,13 @@ const cJSON *project_settings(const Project *project) {
     return map_get(&project->records, PROJECT_KEY);
 }
 
-static int compare_ids(const void *left, const void *right) {
-    const char *a = ((const Record *)left)->id, *b = ((const Record *)right)->id;
+int compare_numbered(const char *a, const char *b) {
     size_t a_length = strlen(a), b_length = strlen(b);
     return a_length == b_length ? strcmp(a, b) : a_length < b_length ? -1 : 1;
+}
+
+static int compare_ids(const void *left, const void *right) {
+    return compare_numbered(((const Record *)left)->id, ((const Record *)right)->id);
 }
 
 RecordList project_list(Arena *arena, const Project *project, const char *kind) {

@@ -38,6 +38,8 @@ typedef struct {
 
 typedef LIST(Record) RecordList;
 
+enum { MOST_INPUTS = 32 };
+
 #define PROJECT_KEY "project"
 #define INVALID_EDIT "INVALID_EDIT"
 
@@ -52,6 +54,8 @@ const cJSON *project_settings(const Project *project);
 // In order of id, which is the order in which they were made.
 RecordList project_list(Arena *arena, const Project *project, const char *kind);
 RecordList pipeline_gems(Arena *arena, const Project *project, const char *pipeline);
+// Orders ids, and the names of ports: shorter ones first, so that in2 comes before in10.
+int compare_numbered(const char *a, const char *b);
 // By id or by name; reports the choices when there is none.
 const char *pipeline_find(Arena *arena, const Project *project, const char *name, Error *error);
 // Sorts after all earlier ids, and won't clash with one made on another branch of the project.

@@ -175,6 +175,7 @@ def test_a_deleted_seed_comes_back_with_undo(project):
     [
         ('"format": 1', '"format": 2', "NEWER_FORMAT"),
         ('"gems": [', '"gems": [[', "line"),
+        ('"phase": 1', '"phase": "1"', "must be a whole number"),
         ('"id": "g2"', '"id": "g1"', "another gem has the id g1"),
         ('"upsert"', '"upsret"', "Write mode can't be"),
         ('"Aggregate"', '"Hologram"', "no gem called Hologram"),
@@ -226,3 +227,17 @@ def test_any_value_anywhere_in_the_files_gives_a_reply(tmp_path, seed):
                     project.send(command, **params)
                     opened += command == "open_project"
         assert opened > 10
+
+
+def test_the_order_of_json_members_changes_nothing(project):
+    first, second = project.source("a", "n\n1\n2\n"), project.source("b", "n\n2\n3\n")
+    gem = project.gem("Except", second, first, second)
+    project.send("remove_input", gem=gem, input="in1")
+    project.send("add_input", gem=gem)
+    project.send("connect", from_=second, to=gem)
+    assert project.rows(gem) == [["1"]]
+    for file in project.folder.rglob("*.json"):
+        backwards = json.loads(file.read_text(), object_pairs_hook=lambda pairs: dict(pairs[::-1]))
+        file.write_text(json.dumps(backwards))
+    with Project(project.folder) as reopened:
+        assert reopened.rows(gem) == [["1"]]
