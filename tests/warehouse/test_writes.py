@@ -142,3 +142,27 @@ def test_awkward_names_and_values_arrive_intact(project, kind):
     project.run_both()
     texts = {row[1] for row in rows_of(project)}
     assert {'it\'s; -- a "quote", \\n and ${x}', "two\nlines"} < texts and len(texts) == 4
+
+
+def test_a_view_holds_its_parameters_as_values(project):
+    project.send("set_parameters", parameters=[{"name": "least", "type": "INT", "value": "2"}])
+    table = project.table(OUT, project.gem("SQLStatement", query=values("(1, 'a'), (2, 'b')")))
+    # Only Spark's own catalog has views.
+    view = "spark_catalog.default.large"
+    project.table(view, project.gem("Filter", table, condition="k >= :least"), mode="view")
+    project.run_both()
+    assert rows_of(project, view) == [("2", "b")]
+
+
+def test_a_failed_check_writes_its_failing_rows_and_nothing_behind_it(project):
+    source = project.gem("SQLStatement", query=values("(1, 'a')"))
+    check = project.gem("Check", source, rules=[{"rule": "not_null", "column": "k"}])
+    project.table(OUT, check)
+    project.table("main.default.failing", (check, "failing"))
+    project.run_both()
+    project.set(source, query=values("(NULL, 'b'), (2, 'c')"))
+    assert not project.run()["ok"]
+    with pytest.raises(Exception, match="break its rules"):
+        project.run_export()
+    assert rows_of(project) == [("1", "a")]
+    assert rows_of(project, "main.default.failing") == [(None, "b", "k is NULL")]
